@@ -1,0 +1,1 @@
+"""evalnb: grade a whole class in JupyterLab."""

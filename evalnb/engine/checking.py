@@ -1,0 +1,53 @@
+"""Running one criterion on one student's work. Nothing escapes, and no failure is a pass."""
+
+import traceback
+from dataclasses import dataclass, replace
+
+from evalnb import subjects
+from evalnb.model import (
+    Criterion,
+    EvalnbError,
+    Item,
+    NeedsWork,
+    Result,
+    Work,
+    could_not_check,
+    looks_good,
+    needs_work,
+)
+from evalnb.model.blank import Value
+
+
+@dataclass(frozen=True)
+class Ready:
+    """An entry whose criterion is known and whose blanks are all usable."""
+
+    item: Item
+    criterion: Criterion
+    values: dict[str, Value]
+
+
+def prepare(item: Item) -> Ready:
+    criterion = subjects.find(item.use)
+    if criterion is None:
+        raise EvalnbError(f"“{item.use}” is not defined: run the notebook cell that defines it")
+    return Ready(item, criterion, criterion.values(item.blanks))
+
+
+def check(ready: Ready, work: Work) -> Result:
+    try:
+        answer = ready.criterion.check(work.once(ready.criterion.reader), **ready.values)
+    except NeedsWork as fault:
+        return needs_work(str(fault), fault.evidence)
+    except EvalnbError as cause:
+        return could_not_check(str(cause))
+    except (Exception, SystemExit) as crash:
+        result = could_not_check(f"The check itself failed ({type(crash).__name__}: {crash}).")
+        return replace(result, private=traceback.format_exc(limit=-4))
+    if isinstance(answer, Result):
+        return answer
+    if answer is True:
+        return looks_good("The work meets this.")
+    if answer is False:
+        return needs_work(f"Not met yet: {ready.criterion.sentence(ready.item.blanks)}")
+    return could_not_check(f"The check gave {answer!r:.80} instead of a result, True or False.")

@@ -1,0 +1,31 @@
+"""A set of files held in memory, by relative path with `/` separators."""
+
+import hashlib
+from collections.abc import Mapping
+
+Files = Mapping[str, bytes]
+
+
+def fingerprint(*parts: str | bytes) -> str:
+    digest = hashlib.blake2b(digest_size=12)
+    for part in parts:
+        data = part.encode("utf-8", "surrogatepass") if isinstance(part, str) else part
+        digest.update(len(data).to_bytes(8))
+        digest.update(data)
+    return digest.hexdigest()
+
+
+def digest_of(files: Files) -> str:
+    return fingerprint(*(part for path in sorted(files) for part in (path, files[path])))
+
+
+def stays_inside(path: str) -> bool:
+    """Whether a path, joined to a folder on any system, names something inside that folder."""
+    if "\\" in path or "\0" in path or path[1:2] == ":":
+        return False
+    return all(part not in ("", ".", "..") for part in path.split("/"))
+
+
+def text_of(data: bytes) -> str:
+    """A student's file as text, with `\\n` line ends."""
+    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
