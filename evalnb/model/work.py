@@ -37,7 +37,7 @@ class Work(ExitStack):
         return text_of(self.files[path])
 
     def once(self, make: Callable[..., T], *arguments: Hashable) -> T:
-        """`make(self, *arguments)`, or its refusal, shared by all criteria: one parse, one build."""
+        """`make(self, *arguments)`, or its refusal, shared by all criteria: one build."""
         key = (make, arguments)
         if key not in self._made:
             try:
