@@ -1,0 +1,1 @@
+"""Programs, notebooks and test suites."""

@@ -1,0 +1,64 @@
+"""Every file that no other subject claimed: source, notebooks, text, pictures and the rest."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from html import escape
+
+from evalnb.model import Evidence, Files, View, text_of
+from evalnb.subjects.source import MAX_LINES, cells_of, listing
+
+MAX_FILES = 40  # drawn; the others are named
+MAX_NAMED = 200
+MAX_PICTURE = 500_000  # bytes
+MAX_PROSE = 5000  # characters of a notebook's text cell
+
+_PICTURES = {b"\x89PNG\r\n\x1a\n": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif"}
+
+
+def views(files: Files, evidence: Sequence[Evidence]) -> list[View]:
+    cited = {place.file for place in evidence}
+    drawn: list[View] = []
+    named = []
+    for path in sorted(files, key=lambda path: (path not in cited, path.count("/"), path)):
+        if len(drawn) < MAX_FILES and (html := _drawn(path, files[path], evidence)):
+            drawn.append(View(path, html, (path,)))
+        else:
+            named.append(path)
+    drawn.sort(key=lambda view: (view.title.count("/"), view.title))
+    return [*drawn, View("Other files", _names(named, files), tuple(named))] if named else drawn
+
+
+def _drawn(path: str, data: bytes, evidence: Sequence[Evidence]) -> str:
+    if (cells := cells_of(path, data)) is not None:
+        return _notebook(path, cells, evidence)
+    for signature, kind in _PICTURES.items():
+        if data.startswith(signature):
+            if len(data) > MAX_PICTURE:
+                return ""
+            address = f"data:image/{kind};base64,{b64encode(data).decode()}"
+            return f'<img class="evalnb-picture" alt="{escape(path)}" src="{address}">'
+    if b"\0" in data[:8000] or data.startswith(b"%PDF"):
+        return ""
+    return listing(path, text_of(data), evidence)
+
+
+def _notebook(path: str, cells: list[tuple[str, str]], evidence: Sequence[Evidence]) -> str:
+    parts = []
+    line = 1
+    for count, (kind, text) in enumerate(cells):
+        if max(line, count) > MAX_LINES:
+            parts.append(f'<p class="evalnb-prose">{len(cells) - count:,} more cells follow.</p>')
+            break
+        if kind == "code" and text:
+            parts.append(listing(path, text, evidence, first=line))
+            line += text.removesuffix("\n").count("\n") + 1
+        elif text.strip():
+            parts.append(f'<p class="evalnb-prose">{escape(text[:MAX_PROSE])}</p>')
+    return "".join(parts) or listing(path, "", evidence)
+
+
+def _names(paths: list[str], files: Files) -> str:
+    items = [f"<li>{escape(path)} ({len(files[path]):,} bytes)</li>" for path in paths[:MAX_NAMED]]
+    if len(paths) > MAX_NAMED:
+        items.append(f"<li>and {len(paths) - MAX_NAMED:,} more</li>")
+    return f'<ul class="evalnb-file-names">{"".join(items)}</ul>'

@@ -1,0 +1,157 @@
+"""Source code as highlighted HTML, with evidence at its lines. Every subject draws text with it."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from html import escape
+from pathlib import PurePosixPath
+
+from pygments import token
+from pygments.lexer import Lexer
+from pygments.lexers import get_lexer_by_name
+
+from evalnb.model import MARKED, Evidence, text_of
+
+MAX_LINES = 2000  # past this, only lines with evidence are shown
+MAX_LINE_LENGTH = 1000
+MAX_HIGHLIGHTED = 100_000  # characters
+
+_SUFFIXES = {
+    "arduino": ".ino .pde",
+    "bash": ".sh",
+    "c": ".c",
+    "cpp": ".cc .cpp .cxx .h .hh .hpp",
+    "csharp": ".cs",
+    "css": ".css",
+    "go": ".go",
+    "html": ".htm .html",
+    "java": ".java",
+    "javascript": ".cjs .js .jsx .mjs",
+    "json": ".json",
+    "kotlin": ".kt",
+    "python": ".ipynb .py",
+    "r": ".r",
+    "ruby": ".rb",
+    "rust": ".rs",
+    "sql": ".sql",
+    "typescript": ".ts",
+    "xml": ".svg .xml",
+    "yaml": ".yaml .yml",
+}
+_LANGUAGES = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_COLOURS = (
+    (token.Comment.Preproc, "meta"),
+    (token.Comment.PreprocFile, "string"),
+    (token.Comment, "comment"),
+    (token.Keyword, "keyword"),
+    (token.Operator.Word, "keyword"),
+    (token.String, "string"),
+    (token.Number, "number"),
+    (token.Name.Decorator, "meta"),
+    (token.Name.Function, "name"),
+    (token.Name.Class, "name"),
+    (token.Name.Tag, "name"),
+    (token.Name.Builtin, "name"),
+)
+
+
+def lines_of(path: str, data: bytes) -> list[str]:
+    """A file's lines as evidence numbers them. A notebook's code cells run on as one text."""
+    cells = cells_of(path, data)
+    if cells is None:
+        return _split(text_of(data))
+    return [line for kind, text in cells if kind == "code" for line in _split(text)]
+
+
+def cells_of(path: str, data: bytes) -> list[tuple[str, str]] | None:
+    """The kind and text of each cell, or None for a file that is not a readable notebook."""
+    if not path.lower().endswith(".ipynb"):
+        return None
+    try:
+        return [
+            (cell["cell_type"], text_of("".join(cell["source"]).encode("utf-8", "replace")))
+            for cell in json.loads(text_of(data))["cells"]
+        ]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return None
+
+
+def listing(path: str, text: str, evidence: Sequence[Evidence] = (), *, first: int = 1) -> str:
+    """`text` with numbered lines, from `first`. Evidence for other files is left out."""
+    lines = _split(text)
+    marked, labels = _places(path, evidence, range(first, first + len(lines)))
+    shown = [_shortened(line) for line in lines[:MAX_LINES]]
+    drawn = dict(enumerate(_highlighted(path, shown), first))
+    later = sorted((marked | labels.keys()) - drawn.keys() - {0})[:MAX_LINES]
+    drawn |= {number: escape(_shortened(lines[number - first])) for number in later}
+    rows = [_notes(labels[0])] if first == 1 else []
+    for number, html in drawn.items():
+        classes = f"evalnb-line {MARKED}" if number in marked else "evalnb-line"
+        rows.append(
+            f'<div class="{classes}" data-file="{escape(path)}" data-line="{number}">'
+            f"<code>{html}</code></div>{_notes(labels[number])}"
+        )
+    if not lines:
+        rows.append('<div class="evalnb-source-gap">This is empty.</div>')
+    if left_out := len(lines) - len(drawn):
+        rows.append(f'<div class="evalnb-source-gap">{left_out:,} more lines are not shown.</div>')
+    return f'<div class="evalnb-source">{"".join(rows)}</div>'
+
+
+def _split(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def _shortened(line: str) -> str:
+    return line if len(line) <= MAX_LINE_LENGTH else line[:MAX_LINE_LENGTH] + "…"
+
+
+def _places(
+    path: str, evidence: Sequence[Evidence], numbers: range
+) -> tuple[set[int], defaultdict[int, list[str]]]:
+    """The lines to mark, and each line's labels; those of line 0 are about the whole file."""
+    marked: set[int] = set()
+    labels = defaultdict(list)
+    for place in evidence:
+        if place.file != path:
+            continue
+        if place.line:
+            last = min(max(place.line, place.last_line), place.line + MAX_LINES, numbers.stop - 1)
+            marked.update(range(max(place.line, numbers.start), last + 1))
+        if place.label and (not place.line or place.line in numbers):
+            labels[place.line].append(place.label)
+    return marked, labels
+
+
+def _notes(labels: list[str]) -> str:
+    return "".join(
+        f'<div class="evalnb-line-note">{escape(label)}</div>' for label in dict.fromkeys(labels)
+    )
+
+
+def _highlighted(path: str, lines: list[str]) -> Iterator[str]:
+    language = _LANGUAGES.get(PurePosixPath(path).suffix.lower())
+    text = "".join(f"{line}\n" for line in lines)
+    if language is None or len(text) > MAX_HIGHLIGHTED:
+        yield from map(escape, lines)
+        return
+    line = ""
+    for _, kind, value in _lexer(language).get_tokens_unprocessed(text):
+        colour = _colour(kind)
+        for number, piece in enumerate(value.split("\n")):
+            if number:
+                yield line
+                line = ""
+            html = escape(piece)
+            line += f'<span class="evalnb-{colour}">{html}</span>' if colour and html else html
+
+
+@cache
+def _lexer(language: str) -> Lexer:
+    return get_lexer_by_name(language)
+
+
+@cache
+def _colour(kind: token._TokenType) -> str:
+    return next((f"token-{name}" for family, name in _COLOURS if kind in family), "")
