@@ -1,0 +1,1 @@
+"""CircuitJS circuits: reading them, solving them at DC and drawing them."""
