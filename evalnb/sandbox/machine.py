@@ -1,0 +1,31 @@
+"""Facts about the teacher's machine: its processors, and where the teacher's data is."""
+
+import math
+import os
+from contextlib import suppress
+from pathlib import Path
+
+_CGROUP = Path("/sys/fs/cgroup")
+_protected: set[Path] = set()
+
+
+def cores() -> int:
+    """How many programs can run at full speed. A hub shows far more cores than it grants."""
+    affinity = getattr(os, "sched_getaffinity", None)
+    counts: list[float] = [len(affinity(0)) if affinity else os.cpu_count() or 1]
+    with suppress(KeyError, ValueError):
+        counts.append(float(os.environ["CPU_LIMIT"]))  # JupyterHub's
+    for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        with suppress(OSError, ValueError):
+            quota, period = " ".join((_CGROUP / name).read_text() for name in names).split()
+            counts.append(int(quota) / int(period))
+    return math.ceil(min(count for count in counts if count > 0))
+
+
+def protect(*paths: str | os.PathLike[str]) -> None:
+    """Name files or folders of the teacher's. No code runs where it could read them."""
+    _protected.update(Path(path).resolve() for path in paths)
+
+
+def protected() -> set[Path]:
+    return {*_protected.copy(), Path.cwd(), Path.home().resolve()}

@@ -1,0 +1,59 @@
+"""What a confined process turns into: a command, or a script that is already loaded."""
+
+import atexit
+import marshal
+import os
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+Main = Callable[[list[str]], object]
+
+
+def start(descriptors: list[int], main: Main | None) -> int:
+    job, *streams = descriptors
+    arguments, environment = marshal.loads(os.read(job, os.fstat(job).st_size))
+    for number, descriptor in enumerate(streams):
+        os.dup2(descriptor, number)
+    os.closerange(3, 1 << 16)
+    if main:
+        os.environ.clear()
+        os.environ.update(environment)
+        return _call(main, list(arguments))
+    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored_by_python, signal.SIG_DFL)
+    try:
+        os.execvpe(arguments[0], arguments, environment)
+    except (OSError, ValueError) as fault:
+        os.write(2, f"{arguments[0]}: {getattr(fault, 'strerror', fault)}\n".encode())
+        return 127 if isinstance(fault, FileNotFoundError) else 126
+
+
+def _call(main: Main, arguments: list[str]) -> int:
+    """Begin and end as a fresh Python would."""
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        mode, buffering = "w" if number else "r", 1 if name == "stderr" else -1
+        errors = "backslashreplace" if name == "stderr" else "surrogateescape"
+        stream = open(number, mode, buffering, "utf-8", errors, "\n", closefd=False)  # noqa: SIM115
+        setattr(sys, name, stream)
+        setattr(sys, f"__{name}__", stream)
+    if tempfile := sys.modules.get("tempfile"):
+        vars(tempfile)["tempdir"] = None
+    try:
+        status = main(arguments)
+    except SystemExit as leaving:
+        status = leaving.code
+    except BaseException as crash:
+        sys.excepthook(type(crash), crash, crash.__traceback__)
+        status = 1
+    if not isinstance(status, int | None):
+        print(status, file=sys.stderr)
+        status = 1
+    if threading := sys.modules.get("threading"):
+        threading._shutdown()
+    atexit._run_exitfuncs()
+    for written in (sys.stdout, sys.stderr, sys.__stdout__):
+        with suppress(Exception):
+            written.flush()  # type: ignore[union-attr]
+    return (status or 0) & 0xFF

@@ -1,0 +1,1 @@
+"""Criteria for programs. Importing a module here adds its criteria to the catalog."""
