@@ -1,0 +1,1 @@
+"""MakeCode for micro:bit: projects in blocks, JavaScript and Python, read into one model."""

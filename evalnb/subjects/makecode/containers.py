@@ -1,0 +1,206 @@
+"""The source of a project, out of the files that MakeCode downloads, saves and shares."""
+
+import io
+import json
+import lzma
+import re
+import struct
+from binascii import unhexlify
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from evalnb.model import CouldNotCheck, text_of
+from evalnb.model.files import stays_inside
+
+MAX_SOURCE = 8 * 2**20  # bytes, unpacked
+MAX_PIXELS = 16 * 2**20
+ASK_AGAIN = "Ask the student for a share link, or a fresh download from makecode.microbit.org."
+
+_MAGIC = bytes.fromhex("41140E2FB82FA2BB")
+_BLOB_HEADER = struct.Struct("<8sHI2x")
+_HEX_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*:[0-9A-Fa-f]{10}")
+_HEX_DATA = re.compile(rb":([0-9A-Fa-f]{6}0[0Ee][0-9A-Fa-f]+)")
+_JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
+_UF2_BLOCK = struct.Struct("<16xI12x480s")
+_PNG_HEADER = struct.Struct("<III24x")
+_PNG_MAGIC = 0x59347A7D
+_LZMA = [{"id": lzma.FILTER_LZMA1, "lc": 3, "lp": 0, "pb": 2, "dict_size": 8 * 2**20}]
+
+
+class Packed(NamedTuple):
+    texts: Mapping[str, Any]  # by file name
+    target: str = ""  # the board, where it is recorded
+    editor: str = ""  # the one last used: blocksprj, tsprj or pyprj
+
+
+def unpack(path: str, data: bytes) -> dict[str, bytes] | None:
+    """A micro:bit project's files, or None for a file that is not MakeCode's business."""
+    packed = decode(path, data)
+    return None if packed is None else project_files(path, packed)
+
+
+def project_files(name: str, packed: Packed) -> dict[str, bytes]:
+    """The files to keep. They stand alone: pxt.json records if the student moved on to text."""
+    if packed.target not in ("", "microbit"):
+        raise another_target(name, packed.target)
+    texts = {
+        path: text
+        for path, text in packed.texts.items()
+        if isinstance(text, str) and stays_inside(path)
+    }
+    if packed.editor in ("tsprj", "pyprj"):
+        config = parse_config(texts.get("pxt.json", ""))
+        if not config.get("preferredEditor"):
+            texts["pxt.json"] = json.dumps(config | {"preferredEditor": packed.editor}, indent=4)
+    return {path: text.encode("utf-8", "replace") for path, text in texts.items()}
+
+
+def another_target(name: str, target: str) -> CouldNotCheck:
+    return CouldNotCheck(
+        f"{name} is a MakeCode project for {target:.40}, not for micro:bit. "
+        "Ask the student for a project made at makecode.microbit.org."
+    )
+
+
+def parse_config(text: str) -> dict[str, Any]:
+    """pxt.json, or nothing where it is broken: the program can be graded without it."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(config := json.loads(text), dict):
+            return config
+    return {}
+
+
+def decode(path: str, data: bytes) -> Packed | None:
+    suffix = path.rpartition(".")[2].lower()
+    reader = _reader_of(path, data)
+    if reader is None and suffix not in ("hex", "uf2", "mkcd"):
+        return None
+    if reader is None:
+        cause = f"is not a real .{suffix} file" if data.strip() else "is empty"
+        raise CouldNotCheck(f"{path} {cause}. {ASK_AGAIN}")
+    try:
+        return reader(data)
+    except CouldNotCheck as cause:
+        raise CouldNotCheck(f"{path} {cause}") from None
+    except (ValueError, TypeError, AttributeError, RecursionError, struct.error, lzma.LZMAError):
+        raise CouldNotCheck(f"{path} is damaged or cut short. {ASK_AGAIN}") from None
+
+
+def _reader_of(path: str, data: bytes) -> Callable[[bytes], Packed | None] | None:
+    if _HEX_START.match(data):
+        return _from_hex
+    if data.startswith(b"UF2\nWQ]\x9e"):
+        return _from_uf2
+    if data.startswith(b"\x89PNG"):
+        return _from_png
+    if data.startswith(b"\x5d\0\0") and path.lower().endswith(".mkcd"):
+        return _from_mkcd
+    if _JSON_START.match(data) and re.search(rb'"(?:pxt\.json|main\.blocks)\\?"\s*:', data):
+        return _from_mkcd
+    return None
+
+
+def _no_source() -> CouldNotCheck:
+    return CouldNotCheck(
+        "holds no MakeCode project: it may be from the MicroPython editor or Scratch, or be cut "
+        f"short. {ASK_AGAIN}"
+    )
+
+
+def _from_hex(data: bytes) -> Packed:
+    """The source comes after a megabyte of firmware, whose records are never parsed."""
+    for magic in (_MAGIC.hex().upper().encode(), _MAGIC.hex().encode()):
+        at = data.rfind(magic)
+        if at >= 9 and _HEX_DATA.match(data, at - 9):
+            break
+    else:
+        raise _no_source()
+    blob, size = bytearray(), _BLOB_HEADER.size
+    for found in _HEX_DATA.finditer(data, at - 9):
+        record = unhexlify(found[1])
+        if sum(record) % 256:
+            raise ValueError("wrong checksum")
+        blob += record[4:-1]
+        if len(blob) >= size:
+            size = _BLOB_HEADER.size + sum(_BLOB_HEADER.unpack_from(blob)[1:])
+            if len(blob) >= size:
+                break
+    return _from_blob(bytes(blob))
+
+
+def _from_uf2(data: bytes) -> Packed:
+    image = b"".join(payload[:size] for size, payload in _UF2_BLOCK.iter_unpack(data))
+    for found in re.finditer(re.escape(_MAGIC), image):
+        if found.start() % 16 == 0:
+            return _from_blob(image[found.start() :])
+    raise _no_source()
+
+
+def _from_blob(blob: bytes) -> Packed:
+    _, meta_size, size = _BLOB_HEADER.unpack_from(blob)
+    start = _BLOB_HEADER.size + meta_size
+    meta, body = json.loads(blob[_BLOB_HEADER.size : start]), blob[start : start + size]
+    text = _inflate(body) if meta.get("compression") else text_of(body)
+    header, end = json.JSONDecoder().raw_decode(text)
+    if not text[end:].strip():
+        header, end = {}, 0
+    return _packed(json.loads(text[end:]), {"cloudId": meta.get("pxtTarget", "")} | header)
+
+
+def _from_mkcd(data: bytes) -> Packed | None:
+    document = json.loads(text_of(data) if _JSON_START.match(data) else _inflate(data))
+    source = document.get("source", document)
+    texts = json.loads(source) if isinstance(source, str) else source
+    if "xml" in texts:
+        raise CouldNotCheck(f"holds a few copied blocks, not a project. {ASK_AGAIN}")
+    if "pxt.json" not in texts and "main.blocks" not in texts:
+        return None  # other JSON, which only mentions those names
+    return _packed(texts, document.get("meta", {}))
+
+
+def _packed(texts: Any, header: Any) -> Packed:
+    target = header.get("cloudId", "").rpartition("/")[2]
+    return Packed(dict(texts.items()), target, header.get("editor", ""))
+
+
+def _inflate(data: bytes) -> str:
+    # Read as a raw stream: older liblzma refuses a header's size together with an end marker.
+    text = lzma.LZMADecompressor(lzma.FORMAT_RAW, filters=_LZMA).decompress(
+        data[13:], MAX_SOURCE + 1
+    )
+    if len(text) > MAX_SOURCE:
+        raise CouldNotCheck(f"unpacks to more than {MAX_SOURCE // 2**20} MB. {ASK_AGAIN}")
+    # MakeCode encodes each half of an emoji's surrogate pair by itself.
+    halves = text.decode("utf-8", "surrogatepass")
+    return halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _from_png(data: bytes) -> Packed | None:
+    """The bytes of a .mkcd, in the low bits of each colour and then in whole rows at the end."""
+    from PIL import PngImagePlugin  # slow to import, and pictures are rare
+
+    try:
+        image = PngImagePlugin.PngImageFile(io.BytesIO(data))
+        if image.width * image.height > MAX_PIXELS or image.mode not in ("RGB", "RGBA"):
+            return None
+        colours = image.convert("RGB").tobytes()
+    except (OSError, SyntaxError, ValueError):
+        return None
+    bits = sum((colour & 1) << place for place, colour in enumerate(colours[:3]))
+    header = _low_bits(colours[3:], bits, _PNG_HEADER.size) if bits else b""
+    if len(header) < _PNG_HEADER.size or _PNG_HEADER.unpack(header)[0] != _PNG_MAGIC:
+        return None
+    _, size, extra_rows = _PNG_HEADER.unpack(header)
+    split = (image.height - extra_rows) * image.width * 3
+    stream = _low_bits(colours[3:split], bits, _PNG_HEADER.size + size) + colours[split:]
+    return _from_mkcd(stream[_PNG_HEADER.size : _PNG_HEADER.size + size])
+
+
+def _low_bits(colours: bytes, bits: int, size: int) -> bytes:
+    """Up to `size` bytes, least significant bit first."""
+    digits = [f"{colour:08b}"[-bits:] for colour in range(256)]
+    size = min(size, len(colours) * bits // 8)
+    used = colours[: size * 8 // bits + 1]
+    number = int("".join(map(digits.__getitem__, reversed(used))) or "0", 2)
+    return number.to_bytes(len(used), "little")[:size]

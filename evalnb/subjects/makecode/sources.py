@@ -1,0 +1,142 @@
+"""Finding the MakeCode projects among a student's files, and the file to grade in each."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from evalnb.model import CouldNotCheck, Files, text_of
+from evalnb.subjects.makecode import blocks
+from evalnb.subjects.makecode.containers import (
+    ASK_AGAIN,
+    MAX_SOURCE,
+    another_target,
+    parse_config,
+    unpack,
+)
+from evalnb.subjects.makecode.program import Language, Program
+
+_MAIN: dict[str, Language] = {"main.blocks": "blocks", "main.ts": "javascript", "main.py": "python"}
+# Blocks and Python go stale once the student edits in another language; main.ts never does.
+_CURRENT = {"tsprj": ("main.ts",), "pyprj": ("main.py", "main.ts")}
+_GENERATED = re.compile(r"(?:^|/)(?:pxt_modules|node_modules|built|assets/js)/")
+_BOARD_PACKAGES = {
+    "device": "Arcade",
+    "circuit-playground": "Circuit Playground",
+    "ev3": "LEGO EV3",
+}
+_BLOCKS_XML = re.compile(rb'\W*(?:<\?xml[^>]*>\s*)?<xml xmlns="[^"]*(?:blockly/xml|1999/xhtml)"')
+_MAKECODE_CALL = re.compile(
+    rb"\b(?:basic\.(?:show|forever|pause|clear)\w*|input\.on[A-Z_]\w+|led\.plot\w*)\("
+)
+_IMPORT = re.compile(rb"^(?:import|from) \w", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Source:
+    """One project, or what was meant to be one."""
+
+    paths: tuple[str, ...]  # the student's files that make it up
+    problem: str = ""  # why it cannot be graded, and what to ask for
+    file: str = ""  # the one that is graded
+    text: str = ""
+    language: Language = "blocks"
+    name: str = ""
+    version: str = ""  # of the editor that saved it
+
+    def program(self) -> Program:
+        """Raises CouldNotCheck, or NeedsWork with the line of a syntax error."""
+        if self.problem:
+            raise CouldNotCheck(self.problem)
+        if self.language == "blocks":
+            return blocks.read(self.text, self.file, first_editor=self.version.startswith("0."))
+        from evalnb.subjects.makecode import text  # tree-sitter is slow to import
+
+        return text.read(self.text, self.file, self.language)
+
+
+def find(files: Files) -> list[Source]:
+    """Empty for work of another kind."""
+    left = {path: data for path, data in files.items() if not _GENERATED.search(path)}
+    folders = {
+        path[: path.rfind("/") + 1]
+        for path in left
+        if path.rpartition("/")[2] in ("pxt.json", "main.blocks")
+    }
+    found = []
+    for folder in sorted(folders, reverse=True):  # inner ones first
+        inside = {path.removeprefix(folder): left[path] for path in left if path.startswith(folder)}
+        config = parse_config(text_of(inside.get("pxt.json", b"")))
+        listed = config.get("files")
+        own = ("pxt.json", *_MAIN, *(listed if isinstance(listed, list) else ()))
+        paths = tuple(folder + name for name in inside if name in own)
+        found.append(_project(paths, folder, inside, config))
+        left = {path: data for path, data in left.items() if path not in paths}
+    found += _single_files(left)
+    return found if any(not source.problem for source in found) else [*found, *_bare_text(left)]
+
+
+def _project(paths: tuple[str, ...], folder: str, files: Files, config: dict[str, Any]) -> Source:
+    title = folder.rstrip("/") or "The project"
+    versions = _table(config, "targetVersions")
+    packages = _table(config, "dependencies")
+    boards = [board for name, board in _BOARD_PACKAGES.items() if name in packages]
+    target = str(
+        boards[0] if boards and "core" not in packages else versions.get("targetId", "microbit")
+    )
+    if target != "microbit":
+        return Source(paths, str(another_target(title, target)))
+    for name in _CURRENT.get(str(config.get("preferredEditor")), _MAIN):
+        if files.get(name, b"").strip():
+            about = {
+                "name": str(config.get("name", "")),
+                "version": str(versions.get("target", "")),
+            }
+            return _source(paths, folder + name, files[name], _MAIN[name], **about)
+    return Source(
+        paths, f"{title} holds no program: its main file is empty or missing. {ASK_AGAIN}"
+    )
+
+
+def _table(config: dict[str, Any], key: str) -> dict[str, Any]:
+    table = config.get(key)
+    return table if isinstance(table, dict) else {}
+
+
+def _source(
+    paths: tuple[str, ...],
+    file: str,
+    data: bytes,
+    language: Language,
+    name: str = "",
+    version: str = "",
+) -> Source:
+    if len(data) > MAX_SOURCE:
+        return Source(paths, f"{file} is larger than {MAX_SOURCE // 2**20} MB. {ASK_AGAIN}")
+    if not data.strip():
+        return Source(paths, f"{file} is empty. {ASK_AGAIN}")
+    return Source(paths, "", file, text_of(data), language, name, version)
+
+
+def _single_files(files: Files) -> Iterator[Source]:
+    for path, data in files.items():
+        if path.lower().endswith(".blocks") or _BLOCKS_XML.match(data):
+            yield _source((path,), path, data, "blocks")
+            continue
+        try:
+            inside = unpack(path, data)
+        except CouldNotCheck as cause:
+            yield Source((path,), str(cause))
+            continue
+        if inside is not None:
+            config = parse_config(text_of(inside.get("pxt.json", b"")))
+            yield _project((path,), path + "/", inside, config)
+
+
+def _bare_text(files: Files) -> Iterator[Source]:
+    """Code copied out of the editor. Unlike MicroPython, it imports nothing."""
+    languages: dict[str, Language] = {"ts": "javascript", "js": "javascript", "py": "python"}
+    for path, data in files.items():
+        language = languages.get(path.rpartition(".")[2].lower())
+        if language and _MAKECODE_CALL.search(data) and not _IMPORT.search(data):
+            yield _source((path,), path, data, language)
