@@ -1,0 +1,7 @@
+"""Turns what a teacher points at (folders, downloads, sheets, links) into submissions."""
+
+from evalnb.intake.reading import Source, read, read_folder
+from evalnb.intake.tables import decode, read_table
+from evalnb.intake.tree import Upload
+
+__all__ = ["Source", "Upload", "decode", "read", "read_folder", "read_table"]

@@ -1,0 +1,107 @@
+"""Reads one student's files: opens their zips and takes the source out of MakeCode's containers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from evalnb.intake import limits, tree
+from evalnb.intake.tree import File, Folder, suffix_of
+from evalnb.model import CouldNotCheck, EvalnbError
+from evalnb.subjects.makecode.containers import unpack
+
+_OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+_MEDIA = {".mp4", ".mov", ".m4v", ".avi", ".mkv", ".webm", ".mp3", ".m4a", ".wav"}
+_PICTURES = {".png", ".jpg", ".jpeg", ".gif", ".heic", ".webp", ".bmp"}
+_DOCUMENTS = {".pdf", ".doc", ".docx", ".odt", ".pptx", ".rtf", ".txt", ".md", ".url", ".webloc"}
+
+
+def is_program(path: str) -> bool:
+    """Whether a file could be the work itself, and not a note or picture that came with it."""
+    return suffix_of(path) not in _MEDIA | _PICTURES | _DOCUMENTS
+
+
+def unwrapped(folder: Folder) -> Folder:
+    """Zipping a project puts its folder around it. `src` is part of the project, though."""
+    while (inner := folder.only_folder) and inner.name != "src":
+        folder = inner
+    return folder
+
+
+@dataclass
+class Contents:
+    ignored: list[str]
+    files: dict[str, bytes] = field(default_factory=dict)
+    faults: list[str] = field(default_factory=list)  # each names a file that is missing here
+    left_out: list[str] = field(default_factory=list)  # recordings too large to keep
+    _count: int = 0
+    _size: int = 0
+
+    def add(self, listed: Iterable[tuple[str, File]], prefix: str = "", depth: int = 0) -> None:
+        """Of two files with one path, the later counts."""
+        listed = list(listed)
+        latest = dict(listed)
+        self.ignored += [file.source for path, file in listed if latest[path] is not file]
+        self.left_out += [file.source for file in latest.values() if _is_long_recording(file)]
+        latest = {path: file for path, file in latest.items() if not _is_long_recording(file)}
+        self._charge(latest.values())
+        zips = [path for path, file in latest.items() if file.suffix == ".zip"]
+        # A zip that is all of the work unpacks in its own place, where a checklist looks for files.
+        in_place = len(zips) == 1 and not any(is_program(p) for p in latest if p not in zips)
+        for path, file in latest.items():
+            try:
+                if file.suffix == ".zip":
+                    where = path[: path.rfind("/") + 1] if in_place else f"{path[:-4]}/"
+                    self._add_zip(file, prefix + where, depth + 1)
+                else:
+                    self._add_file(prefix + path, file)
+            except EvalnbError as fault:
+                self.faults.append(str(fault))
+                if self._over_limit():
+                    return
+
+    def _add_zip(self, file: File, prefix: str, depth: int) -> None:
+        if depth > limits.ZIP_DEPTH:
+            raise EvalnbError(
+                f"{file.source} is nested over {limits.ZIP_DEPTH} zips deep, the limit."
+            )
+        listed = list(unwrapped(tree.from_zip(file, self.ignored)).walk())
+        if any(prefix + path in self.files for path, _ in listed):
+            prefix += f"{file.name}/"
+        self.add(listed, prefix, depth)
+
+    def _add_file(self, path: str, file: File) -> None:
+        if path.lower().endswith(_OTHER_ARCHIVES):
+            raise EvalnbError(f"{file.source} is a kind of archive that evalnb does not open.")
+        data = file.read()
+        try:
+            project = unpack(path, data)
+        except CouldNotCheck:  # the MakeCode criteria give the cause; others may want the file
+            project = None
+        if project is None:
+            self.files[path] = data
+        else:
+            self.files.update({f"{path}/{name}": text for name, text in project.items()})
+
+    def _charge(self, files: Iterable[File]) -> None:
+        for file in files:
+            self._count += 1
+            self._size += file.size
+            if limit := self._over_limit():
+                raise EvalnbError(f"{file.source} takes this work over the limit of {limit}.")
+
+    def _over_limit(self) -> str:
+        if self._count > limits.STUDENT_FILES:
+            return f"{limits.STUDENT_FILES:,} files"
+        return limits.megabytes(limits.STUDENT_BYTES) if self._size > limits.STUDENT_BYTES else ""
+
+
+def contents_of(listed: Iterable[tuple[str, File]], ignored: list[str]) -> Contents:
+    contents = Contents(ignored)
+    try:
+        contents.add(listed)
+    except EvalnbError as fault:
+        contents.faults.append(str(fault))
+    return contents
+
+
+def _is_long_recording(file: File) -> bool:
+    return file.size > limits.FILE_BYTES and file.suffix in _MEDIA

@@ -1,0 +1,180 @@
+"""Decides which student is which: by a platform's id, then email, then a name that is unambiguous.
+
+Someone known by name alone carries a fingerprint of what they handed in as one more account. That
+is how the same source, added again, finds the same students even where names repeat.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from evalnb.intake import names
+from evalnb.model import Student
+
+WORK = "work"  # the fingerprint of someone whose name is a person's
+PROJECT = "project"  # the fingerprint of someone named after their project
+
+
+@dataclass(slots=True, eq=False)
+class Claim:
+    """One person as one source describes them."""
+
+    student: Student
+    source: str
+    has_work: bool
+    found: str = ""  # their id in the class; it stays empty if they could be several students
+    doubted: bool = False
+
+
+class Register:
+    def __init__(self, known: Iterable[Student]) -> None:
+        self.students: dict[str, Student] = {}
+        self.notices: list[str] = []
+        self._ids: dict[object, dict[str, None]] = defaultdict(dict)
+        self._numbers: Counter[str] = Counter()
+        for student in known:
+            self._store(student)
+
+    def knows(self, name: str) -> bool:
+        someone = Student("", name)
+        found = self._named(someone) or self._named_alike(someone)
+        return any(PROJECT not in student.accounts for student in found)
+
+    def place(self, claims: Sequence[Claim]) -> None:
+        """Finds or adds the people of one source. That source has already told them apart."""
+        for claim in claims:
+            if known := self._identified(claim.student):
+                self._join(claim, known)
+        for search in (self._named, self._named_alike):
+            self._place_by_name(claims, search)
+        for claim in claims:
+            anonymous = not claim.student.email and claim.student.accounts.keys() <= {WORK}
+            if not claim.found and not (claim.doubted and claim.has_work and anonymous):
+                self._add(claim)
+
+    def _place_by_name(
+        self, claims: Sequence[Claim], search: Callable[[Student], list[Student]]
+    ) -> None:
+        taken = {claim.found for claim in claims}
+        options = {
+            claim: [known for known in search(claim.student) if _may_be(claim.student, known)]
+            for claim in claims
+            if not claim.found and not claim.doubted
+        }
+        wanted = Counter(known.id for found in options.values() for known in found)
+        for claim, found in options.items():
+            free = next((known for known in found if known.id not in taken), None)
+            if not free:
+                claim.doubted = len(found) > 1
+                continue
+            # Namesakes on a bare list are interchangeable: pairing them off misfiles nothing.
+            bare = not (claim.has_work or claim.student.email or claim.student.accounts)
+            if bare or (len(found) == 1 and wanted[free.id] == 1):
+                self._tell_of_guess(claim, free)
+                self._join(claim, free)
+                taken.add(free.id)
+            else:
+                claim.doubted = True
+
+    def _identified(self, claimed: Student) -> Student | None:
+        for key in _keys(claimed):
+            for known in self._under(key):
+                # A student number may be mistyped, and two rosters may both count from 1.
+                if key[0] == "sid" and not names.resemble(claimed.name, known.name):
+                    continue
+                if key[0] in ("email", "sid", "mark") and _clash(claimed, known):
+                    continue
+                return known
+        return None
+
+    def _named(self, claimed: Student) -> list[Student]:
+        return self._under(("name", names.words(claimed.name)))
+
+    def _named_alike(self, claimed: Student) -> list[Student]:
+        return self._under(
+            *(("like", spelling) for spelling in sorted(names.spellings(claimed.name)))
+        )
+
+    def _under(self, *keys: object) -> list[Student]:
+        ids = dict.fromkeys(id for key in keys for id in self._ids.get(key, ()))
+        return [self.students[id] for id in ids]
+
+    def _tell_of_guess(self, claim: Claim, known: Student) -> None:
+        ours, theirs = names.words(claim.student.name), names.words(known.name)
+        reordered = ours != theirs and sorted(ours) == sorted(theirs)
+        if claim.has_work and (reordered or _mark(known)):
+            self.notices.append(
+                f"{claim.source} was filed under {known.name}, going by the name alone."
+            )
+
+    def _join(self, claim: Claim, known: Student) -> None:
+        claimed = claim.student
+        titled = PROJECT in claimed.accounts
+        if claim.has_work and not titled and not names.resemble(claimed.name, known.name):
+            self.notices.append(
+                f"{claim.source} names {claimed.name}, but was filed under {known.name}, "
+                "who has the same id or email."
+            )
+        accounts = {**known.accounts, **claimed.accounts}
+        if PROJECT in accounts and not (titled and PROJECT in known.accounts):
+            del accounts[PROJECT]  # someone has put a person to the project
+            accounts[WORK] = _mark(claimed) or _mark(known)
+        name = names.better(known.name, claimed.name)
+        self._store(Student(known.id, name, known.email or claimed.email, accounts))
+        claim.found = known.id
+
+    def _add(self, claim: Claim) -> None:
+        student = claim.student
+        if PROJECT not in student.accounts and self._named(student):
+            self.notices.append(
+                f"More than one student is named {student.name}. They are kept apart."
+            )
+        stem = re.sub(r"[^\w-]", "", "-".join(names.words(student.name)))[:60] or "student"
+        claim.found = stem
+        while claim.found in self.students:
+            self._numbers[stem] += 1
+            claim.found = f"{stem}-{self._numbers[stem] + 1}"
+        self._store(replace(student, id=claim.found))
+
+    def _store(self, student: Student) -> None:
+        self.students[student.id] = student
+        alike = (("like", spelling) for spelling in names.spellings(student.name))
+        for key in (*_keys(student), ("name", names.words(student.name)), *alike):
+            self._ids[key][student.id] = None
+
+
+def _mark(student: Student) -> str:
+    return student.accounts.get(WORK) or student.accounts.get(PROJECT, "")
+
+
+def _platforms(student: Student) -> dict[str, str]:
+    others = (WORK, PROJECT, "sid", "moodle_folder")
+    return {kind: id.casefold() for kind, id in student.accounts.items() if kind not in others}
+
+
+def _keys(student: Student) -> list[tuple[str, str]]:
+    """What identifies a student, the surest first."""
+    rest = {
+        "email": student.email.casefold(),
+        "sid": student.accounts.get("sid", ""),
+        "mark": _mark(student),
+    }
+    return [(kind, id) for kind, id in (_platforms(student) | rest).items() if id]
+
+
+def _clash(one: Student, other: Student) -> bool:
+    theirs = _platforms(other)
+    return any(theirs.get(kind, id) != id for kind, id in _platforms(one).items())
+
+
+def _may_be(claimed: Student, known: Student) -> bool:
+    """Whether nothing but the name need be compared."""
+    theirs = dict(_keys(known))
+    if any(kind != "mark" and theirs.get(kind, id) != id for kind, id in _keys(claimed)):
+        return False
+    if PROJECT not in claimed.accounts:
+        return True
+    # A title stands for a student only if it is a full name, or the name of one with no work yet.
+    full_name = len(names.words(known.name)) > 1 and PROJECT not in known.accounts
+    return full_name or not _mark(known)

@@ -1,0 +1,1 @@
+"""How each system lays out a download."""

@@ -1,0 +1,103 @@
+"""Text and spreadsheets as people save them."""
+
+import csv
+import io
+import re
+import warnings
+from typing import Any
+
+from evalnb.intake import limits, tree
+from evalnb.model import EvalnbError
+
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+Table = list[list[str]]
+
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\r\n]+', re.IGNORECASE)
+_HYPERLINK = re.compile(r'=\s*HYPERLINK\(\s*"([^"]*)"', re.IGNORECASE)
+_ZIP, _OLD_EXCEL = b"PK\3\4", b"\xd0\xcf\x11\xe0"
+
+
+def decode(data: bytes) -> str:
+    import chardet
+
+    return data.decode(
+        chardet.detect(data, include_encodings=_ENCODINGS)["encoding"] or "utf-8", "replace"
+    )
+
+
+def read_table(name: str, data: bytes) -> Table:
+    """Every row as text. A workbook gives its first sheet that holds anything."""
+    if len(data) > limits.SHEET_BYTES:
+        raise EvalnbError(f"{name} is over the limit of {limits.megabytes(limits.SHEET_BYTES)}.")
+    if data.startswith(_OLD_EXCEL) or name.lower().endswith(".ods"):
+        raise EvalnbError(f"{name} cannot be read in this format. Save it as .xlsx or CSV.")
+    return _workbook(name, data) if data.startswith(_ZIP) else _delimited(name, decode(data))
+
+
+def _delimited(name: str, text: str) -> Table:
+    def rows(text: str, separator: str) -> Table:
+        return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+
+    def regularity(separator: str) -> tuple[int, int]:
+        """The true separator splits every row, the header too, into as many cells."""
+        widths = [len(row) for row in rows(text[:50_000], separator) if len(row) > 1]
+        return max(((widths.count(width), width) for width in set(widths)), default=(0, 0))
+
+    try:
+        if stated := _SEPARATOR_LINE.match(text):
+            return _bounded(name, rows(text[stated.end() :], stated[1]))
+        return _bounded(name, rows(text, max("\t;,|", key=regularity)))
+    except csv.Error as error:
+        raise EvalnbError(f"{name} cannot be read as a sheet: {error}.") from error
+
+
+def _bounded(name: str, table: Table) -> Table:
+    _check_size(name, len(table) * max(map(len, table), default=0))
+    return table
+
+
+def _check_size(name: str, cells: int) -> None:
+    if cells > limits.SHEET_CELLS:
+        raise EvalnbError(f"{name} has more than the limit of {limits.SHEET_CELLS:,} cells.")
+
+
+def _workbook(name: str, data: bytes) -> Table:
+    import openpyxl
+
+    parts = tree.from_zip(tree.File.holding(name, name, data), []).walk()
+    if sum(part.size for _, part in parts) > limits.FILE_BYTES:
+        limit = limits.megabytes(limits.FILE_BYTES)
+        raise EvalnbError(f"{name} unpacks to more than the limit of {limit}.")
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
+            # One pass has what formulas show; the other has where `=HYPERLINK` leads.
+            shown, typed = (
+                openpyxl.load_workbook(io.BytesIO(data), data_only=values)
+                for values in (True, False)
+            )
+    except Exception as error:
+        raise EvalnbError(f"{name} is damaged, or is not an Excel workbook.") from error
+    for values, formulas in zip(shown.worksheets, typed.worksheets, strict=True):
+        _check_size(name, values.max_row * values.max_column)
+        table = [
+            [_text(*cells) for cells in zip(*rows, strict=True)]
+            for rows in zip(values.iter_rows(), formulas.iter_rows(), strict=True)
+        ]
+        if values.sheet_state == "visible" and any(map(any, table)):
+            return table
+    return []
+
+
+def _text(shown: Any, typed: Any) -> str:
+    value = shown.value
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    text = "" if value is None else str(value)
+    if isinstance(value, int) and set(shown.number_format) == {"0"}:
+        text = text.zfill(len(shown.number_format))  # an id shown as 007
+    formula = _HYPERLINK.match(str(typed.value))
+    target = formula[1] if formula else ""
+    if (link := shown.hyperlink) and link.target:
+        target = link.target + (f"#{link.location}" if link.location else "")
+    return f"{text} {target}".strip() if target.startswith("http") and target != text else text

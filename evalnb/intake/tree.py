@@ -1,0 +1,241 @@
+"""Folders on disk, zips and uploads as one kind of tree, whose files are read only when needed."""
+
+import io
+import os
+import re
+import stat
+import unicodedata
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+from evalnb.intake import limits
+from evalnb.model import EvalnbError
+from evalnb.model.files import stays_inside
+
+_JUNK = re.compile(
+    r"""__MACOSX | \._.* | \.DS_Store | Thumbs\.db | desktop\.ini | ~\$.* | \.~lock\..*
+    | \.ipynb_checkpoints | __pycache__ | \.(pytest|mypy|ruff)_cache | \.git | \.github
+    | \.idea | \.vscode | \.?venv | site-packages | node_modules | pxt_modules
+    | .*\.evalnb(-journal)?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_UTF8_NAMES, _ENCRYPTED = 0x800, 0x1
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    """A file dropped on the workbench. Its name may hold folders."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+
+@dataclass(slots=True, eq=False)
+class File:
+    name: str
+    source: str  # its path as the teacher would know it
+    size: int
+    fetch: Callable[[], bytes]
+
+    @classmethod
+    def holding(cls, name: str, source: str, data: bytes) -> "File":
+        return cls(name, source, len(data), lambda: data)
+
+    @property
+    def suffix(self) -> str:
+        return suffix_of(self.name)
+
+    @property
+    def stem(self) -> str:
+        return self.name[: len(self.name) - len(self.suffix)]
+
+    def read(self, limit: int = limits.FILE_BYTES) -> bytes:
+        if self.size > limit:
+            raise EvalnbError(f"{self.source} is over the limit of {limits.megabytes(limit)}.")
+        try:
+            return self.fetch()
+        except EvalnbError:
+            raise
+        except Exception as error:  # damaged zips raise a dozen unrelated kinds
+            cause = getattr(error, "strerror", None) or "it is damaged"
+            raise EvalnbError(f"{self.source} cannot be read: {cause}.") from error
+
+
+@dataclass(slots=True, eq=False)
+class Folder:
+    name: str
+    source: str
+    files: list[File] = field(default_factory=list)  # a zip may hold one name twice
+    folders: dict[str, "Folder"] = field(default_factory=dict)
+
+    @property
+    def entries(self) -> list["File | Folder"]:
+        return [*self.folders.values(), *self.files]
+
+    @property
+    def only_folder(self) -> "Folder | None":
+        lone = not self.files and len(self.folders) == 1
+        return next(iter(self.folders.values())) if lone else None
+
+    def file(self, name: str) -> File | None:
+        return next((file for file in reversed(self.files) if file.name == name), None)
+
+    def walk(self, prefix: str = "") -> Iterator[tuple[str, File]]:
+        for file in self.files:
+            yield prefix + file.name, file
+        for name, folder in self.folders.items():
+            yield from folder.walk(f"{prefix}{name}/")
+
+    def source_of(self, name: str) -> str:
+        return f"{self.source}/{name}" if self.source else name
+
+
+Entry = File | Folder
+# A path, with a size and a way to read it. A folder's path ends with `/`.
+_Listed = tuple[str, int, Callable[[], bytes]]
+
+
+def suffix_of(name: str) -> str:
+    stem, dot, suffix = name.rpartition("/")[2].rpartition(".")
+    return dot + suffix.lower() if stem and suffix.isalnum() else ""
+
+
+def from_path(path: Path, ignored: list[str]) -> Entry:
+    name = _tidy(path.absolute().name if path.name != ".." else path.resolve().name)
+    if path.is_dir():
+        return _grow(Folder(name, name), _scan(path, name), ignored)
+    if not path.is_file():
+        raise EvalnbError(f"There is no file or folder named {path}.")
+    return File(name, name, path.stat().st_size, path.read_bytes)
+
+
+def from_uploads(uploads: Iterable[Upload], ignored: list[str]) -> Folder:
+    def listed(upload: Upload) -> _Listed:
+        path = _safe(upload.name.lstrip("/"), "The upload")
+        return path, len(upload.data), lambda: upload.data
+
+    return _grow(Folder("", ""), map(listed, uploads), ignored)
+
+
+def from_zip(file: File, ignored: list[str], stream: BinaryIO | None = None) -> Folder:
+    """`stream` is the zip opened on disk, which spares holding a whole download in memory."""
+    stream = stream or io.BytesIO(file.read(limits.KEPT_BYTES))
+    try:
+        archive = zipfile.ZipFile(stream)
+    except Exception as error:
+        raise EvalnbError(f"{file.source} is damaged, or is not a zip.") from error
+    members = archive.infolist()
+    if sum(member.file_size for member in members) > limits.ZIP_BYTES:
+        limit = limits.megabytes(limits.ZIP_BYTES)
+        raise EvalnbError(f"{file.source} unpacks to more than the limit of {limit}.")
+    listed = (_member(archive, member, file.source) for member in members)
+    return _grow(Folder(file.stem, file.source), listed, ignored)
+
+
+def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, source: str) -> _Listed:
+    name = member.filename
+    if not member.flag_bits & _UTF8_NAMES:
+        with suppress(UnicodeError):  # many zip tools write UTF-8 without saying so
+            name = name.encode("cp437").decode()
+    path = _safe(name, source)
+    if stat.S_ISLNK(member.external_attr >> 16) and not _is_junk(path):
+        raise EvalnbError(f"{source} holds a symbolic link, {path}, so it was not opened.")
+
+    def fetch() -> bytes:
+        if member.flag_bits & _ENCRYPTED:
+            raise EvalnbError(f"{source} is locked with a password.")
+        # The other methods unpack without a bound, whatever size the zip declares.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise EvalnbError(f"{source} is compressed in an unusual way. Unzip it first.")
+        with archive.open(member) as stream:
+            return stream.read(member.file_size + 1)
+
+    return path, member.file_size, fetch
+
+
+def _scan(root: Path, source: str, prefix: str = "") -> Iterator[_Listed]:
+    try:
+        with os.scandir(root) as found:
+            entries = sorted(found, key=lambda entry: entry.name)
+    except OSError as error:
+        message = f"{source}/{prefix} cannot be read: {error.strerror}."
+        if not prefix:
+            raise EvalnbError(message) from error
+        yield f"{prefix}unreadable", 0, partial(_refuse, message)
+        return
+    for entry in entries:
+        path = prefix + _tidy(entry.name).replace("\\", "_")
+        if entry.is_dir(follow_symlinks=False):
+            yield f"{path}/", 0, bytes
+            if not _JUNK.fullmatch(entry.name):
+                yield from _scan(root / entry.name, source, f"{path}/")
+        elif entry.is_file(follow_symlinks=False):
+            yield path, entry.stat().st_size, Path(entry).read_bytes
+        else:
+            message = f"{source}/{path} is a symbolic link or a device, not an ordinary file."
+            yield path, 0, partial(_refuse, message)
+
+
+def _grow(root: Folder, listed: Iterable[_Listed], ignored: list[str]) -> Folder:
+    whole = root.source or "The upload"
+    junk: dict[str, None] = {}
+    for count, (path, size, fetch) in enumerate(listed):
+        if count >= limits.ENTRIES:
+            raise EvalnbError(f"{whole} holds more than the limit of {limits.ENTRIES:,} entries.")
+        parts = path.split("/")
+        if len(parts) > limits.FOLDER_DEPTH + 1:
+            raise EvalnbError(f"{whole} nests folders over {limits.FOLDER_DEPTH} deep, the limit.")
+        folder = root
+        for depth, part in enumerate(parts, 1):
+            if _JUNK.fullmatch(part):
+                junk[folder.source_of(part)] = None
+                break
+            if depth < len(parts):
+                if part not in folder.folders:
+                    folder.folders[part] = Folder(part, folder.source_of(part))
+                folder = folder.folders[part]
+            elif part:
+                folder.files.append(File(part, folder.source_of(part), size, fetch))
+    ignored += [*junk, *_prune(root)]
+    return root
+
+
+def _prune(folder: Folder) -> Iterator[str]:
+    """Removes the junk that is known by what lies near it: environments and build output."""
+    for name, inner in list(folder.folders.items()):
+        if inner.file("pyvenv.cfg") or (name == "built" and folder.file("pxt.json")):
+            yield folder.folders.pop(name).source
+        else:
+            yield from _prune(inner)
+
+
+def _safe(name: str, holder: str) -> str:
+    path = _tidy(name).replace("\\", "/")
+    if not path.strip("/"):  # some cloud drives list the zip's own root
+        return ""
+    parts = [part for part in path.split("/") if part not in ("", ".")]
+    if path.startswith("/") or (parts and not stays_inside("/".join(parts))):
+        raise EvalnbError(f"{holder} holds a path that leaves its folder, {name!r}.")
+    return "/".join([*parts, ""] if path.endswith("/") else parts)
+
+
+def _tidy(name: str) -> str:
+    """Composed accents, which macOS takes apart, and nothing that cannot be stored as UTF-8."""
+    return (
+        name
+        if name.isascii()
+        else unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+    )
+
+
+def _is_junk(path: str) -> bool:
+    return any(_JUNK.fullmatch(part) for part in path.split("/"))
+
+
+def _refuse(message: str) -> bytes:
+    raise EvalnbError(message)

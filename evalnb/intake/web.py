@@ -1,0 +1,119 @@
+"""Polite HTTP: time-outs, a size cap, and retries that wait as long as the service asks."""
+
+import threading
+import time
+from email.utils import parsedate_to_datetime
+from typing import Self
+
+import httpx
+
+from evalnb.intake import limits
+from evalnb.model import EvalnbError
+
+TRIES = 4
+FIRST_PAUSE = 0.5  # seconds; it doubles with each try
+LONGEST_PAUSE = 60.0
+SILENCE = 15.0
+WHOLE_REPLY = 60.0
+
+_REDIRECTS = 3
+_KNOWN_HOSTS = ("makecode.com", "www.makecode.com", "makecode.microbit.org", "codeload.github.com")
+_BUSY = (408, 429, 500, 502, 503, 504)
+
+
+class NotFound(Exception):
+    """The service answered, and will not give this."""
+
+
+class Service:
+    """One host, shared by the fetching threads so that they all slow down or give up together."""
+
+    def __init__(self, name: str, root: str) -> None:
+        self.name = name
+        self._root = root.rstrip("/")
+        self._client = httpx.Client(timeout=SILENCE, headers={"User-Agent": "evalnb"})
+        self._resume = 0.0
+        self._failures = 0  # requests in a row that used up their tries
+        self._given_up = ""
+        self._closed = threading.Event()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closed.set()
+        self._client.close()
+
+    def get(self, path: str) -> bytes:
+        cause = "could not be reached"
+        own_resume = 0.0
+        for attempt in range(TRIES):
+            if self._given_up or self._closed.wait(
+                max(self._resume, own_resume) - time.monotonic()
+            ):
+                break
+            own_resume = time.monotonic() + FIRST_PAUSE * 2**attempt
+            try:
+                reply, body = self._request(f"{self._root}/{path}")
+            except (httpx.HTTPError, httpx.InvalidURL) as error:
+                slow = isinstance(error, httpx.TimeoutException)
+                cause = "did not answer in time" if slow else "could not be reached"
+                continue
+            if reply.status_code not in _BUSY:
+                self._failures = 0
+                if not reply.is_success:
+                    raise NotFound
+                return body
+            cause = f"is busy or out of order (status {reply.status_code})"
+            if (pause := _seconds(reply.headers.get("Retry-After", ""))) > LONGEST_PAUSE:
+                self._given_up = "asked for a long pause"
+            else:
+                self._resume = max(self._resume, time.monotonic() + pause)
+        self._failures += 1
+        if self._failures >= limits.AT_ONCE:
+            self._given_up = self._given_up or cause
+        raise EvalnbError(f"{self.name} {self._given_up or cause}. Fetch this link again later.")
+
+    def _request(self, url: str) -> tuple[httpx.Response, bytes]:
+        request = self._client.build_request("GET", url)
+        for _ in range(_REDIRECTS + 1):
+            reply = self._client.send(request, stream=True)
+            try:
+                if not reply.next_request:
+                    return reply, self._body(reply) if reply.is_success else b""
+            finally:
+                reply.close()
+            if not _may_follow(request.url, reply.next_request.url):
+                break
+            request = reply.next_request
+        raise EvalnbError(
+            f"{self.name} redirected to an address that evalnb does not follow. "
+            "A school's web filter may be in the way."
+        )
+
+    def _body(self, reply: httpx.Response) -> bytes:
+        body = bytearray()
+        deadline = time.monotonic() + WHOLE_REPLY
+        for chunk in reply.iter_bytes():
+            body += chunk
+            if len(body) > limits.REPLY_BYTES:
+                limit = limits.megabytes(limits.REPLY_BYTES)
+                raise EvalnbError(f"This project is over the limit of {limit}. Ask for its files.")
+            if time.monotonic() > deadline:
+                raise httpx.ReadTimeout("too slow")
+        return bytes(body)
+
+
+def _may_follow(here: httpx.URL, there: httpx.URL) -> bool:
+    if (there.scheme, there.netloc) == (here.scheme, here.netloc):
+        return True
+    return there.scheme == "https" and there.netloc.decode() in _KNOWN_HOSTS
+
+
+def _seconds(retry_after: str) -> float:
+    if retry_after.isdecimal():
+        return float(retry_after)
+    try:
+        return parsedate_to_datetime(retry_after).timestamp() - time.time()
+    except (ValueError, OverflowError):
+        return 0.0
