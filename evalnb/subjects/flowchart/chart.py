@@ -1,0 +1,168 @@
+"""Reading a flowchart, as text or as the editor's JSON."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from evalnb.model import Files, text_of
+
+MAX_STEPS = 200
+MAX_ARROWS = 400
+MAX_BYTES = 1_000_000
+
+SHAPES = {
+    "rect": "a rectangle",
+    "roundrect": "a rounded box",
+    "diamond": "a diamond",
+    "circle": "a circle",
+    "parallelogram": "a parallelogram",
+}
+
+_QUOTED = r"""(?:\s*+["“”„'](?P<text>.*)["“”'])?"""
+_STEP = re.compile(rf"(?P<id>\w++)(?:\s*+\[(?P<shape>[^\]]*+)\])?{_QUOTED}")
+_ARROW = re.compile(rf"(?P<start>\w++)\s*+(?:[-–—]++>|→)\s*+(?P<end>\w++){_QUOTED}")
+
+
+class ChartError(ValueError):
+    """Worded to follow the name of what holds the chart."""
+
+    def __init__(self, cause: str, line: int = 0) -> None:
+        super().__init__(cause)
+        self.line = line
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    id: str
+    text: str
+    shape: str = ""  # none given: drawn as a rectangle, and any shape meets it
+
+
+@dataclass(frozen=True, slots=True)
+class Arrow:
+    start: str
+    end: str
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Chart:
+    steps: dict[str, Step]
+    arrows: tuple[Arrow, ...]
+    faults: tuple[ChartError, ...] = ()  # what could not be read, and is left out
+
+    def __post_init__(self) -> None:
+        if len(self.steps) > MAX_STEPS or len(self.arrows) > MAX_ARROWS:
+            raise ChartError(f"has more than {MAX_STEPS} steps or {MAX_ARROWS} arrows")
+
+    def as_text(self) -> str:
+        ids = {id: f"s{number}" for number, id in enumerate(self.steps, 1)}
+        lines = [
+            f'{ids[id]}{step.shape and f"[{step.shape}]"} "{step.text}"'
+            for id, step in self.steps.items()
+        ]
+        lines += [
+            f"{ids[arrow.start]} --> {ids[arrow.end]}" + (arrow.label and f' "{arrow.label}"')
+            for arrow in self.arrows
+        ]
+        return "\n".join(lines)
+
+
+def parse(text: str) -> Chart:
+    """A teacher's chart, in which nothing may be left out."""
+    chart = _from_json(text) if text.lstrip().startswith("{") else _from_text(text)
+    if chart is None or not (chart.steps or chart.faults):
+        raise ChartError("holds no flowchart")
+    if chart.faults:
+        raise chart.faults[0]
+    return chart
+
+
+def charts_in(files: Files) -> dict[str, Chart | ChartError]:
+    """The files that hold a flowchart, whatever they are named."""
+    found: dict[str, Chart | ChartError] = {}
+    for path, data in files.items():
+        if len(data) > MAX_BYTES or b"\0" in data:
+            continue
+        text = text_of(data)
+        try:
+            if text.lstrip().startswith("{"):
+                chart = _from_json(text)
+            else:
+                chart = _from_text(text) if _reads_as_chart(text) else None
+        except ChartError as error:
+            found[path] = error
+        else:
+            if chart is not None:
+                found[path] = chart
+    return found
+
+
+def _statements(text: str) -> list[tuple[int, str]]:
+    lines = enumerate((line.strip() for line in text.split("\n")), 1)
+    return [(n, line) for n, line in lines if line and not line.startswith(("#", "//", "```"))]
+
+
+def _reads_as_chart(text: str) -> bool:
+    """Whether it has an arrow or a shaped step, and at least half of its lines are statements."""
+    lines = [line for _, line in _statements(text)]
+    arrows = sum(bool(_ARROW.fullmatch(line)) for line in lines)
+    steps = [step for line in lines if (step := _STEP.fullmatch(line))]
+    shaped = any(_shape(step["shape"]) in SHAPES for step in steps)
+    return bool(arrows or shaped) and 2 * (arrows + len(steps)) >= len(lines)
+
+
+def _from_text(text: str) -> Chart:
+    steps: dict[str, Step] = {}
+    arrows, faults = [], []
+    for number, line in _statements(text):
+        if arrow := _ARROW.fullmatch(line):
+            arrows.append(Arrow(arrow["start"], arrow["end"], _one_line(arrow["text"])))
+        elif found := _STEP.fullmatch(line):
+            id, shape = found["id"], _shape(found["shape"])
+            if shape and shape not in SHAPES:
+                cause = f"has the shape “{shape:.40}”, which is none of {', '.join(SHAPES)}"
+                faults.append(ChartError(cause, number))
+                shape = ""
+            step = Step(id, id if found["text"] is None else _one_line(found["text"]), shape)
+            if steps.setdefault(id, step) != step:
+                faults.append(ChartError(f"gives the id “{id:.40}” to two steps", number))
+        else:
+            faults.append(ChartError(f"has “{line:.60}”, neither a step nor an arrow", number))
+    for link in arrows:
+        for id in (link.start, link.end):
+            steps.setdefault(id, Step(id, id))
+    return Chart(steps, tuple(dict.fromkeys(arrows)), tuple(faults))
+
+
+def _from_json(text: str) -> Chart | None:
+    try:
+        saved = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        if '"shapes"' not in text:
+            return None
+        raise ChartError("is not valid JSON", getattr(error, "lineno", 0)) from None
+    if not all(isinstance(saved.get(key), list) for key in ("shapes", "arrows")):
+        return None
+    steps = {}
+    for shape in saved["shapes"]:
+        if isinstance(shape, dict) and "id" in shape:
+            id, kind = str(shape["id"]), _shape(shape.get("type"))
+            steps[id] = Step(id, _one_line(shape.get("text")), kind if kind in SHAPES else "")
+    arrows = [
+        Arrow(str(arrow.get("fromId")), str(arrow.get("toId")), _one_line(arrow.get("label")))
+        for arrow in saved["arrows"]
+        if isinstance(arrow, dict)
+    ]
+    joined = [arrow for arrow in arrows if arrow.start in steps and arrow.end in steps]
+    loose = ChartError("has an arrow that is not attached to a step at both ends")
+    return Chart(steps, tuple(dict.fromkeys(joined)), (loose,) if joined != arrows else ())
+
+
+def _shape(typed: Any) -> str:
+    return _one_line(typed).lower()
+
+
+def _one_line(typed: Any) -> str:
+    return "" if typed is None else " ".join(str(typed).split())

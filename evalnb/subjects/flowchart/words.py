@@ -1,0 +1,61 @@
+"""When a student's words say what the teacher's do."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+
+# Words, numbers and operators, each between spaces, so that `in` compares whole words.
+Phrase = str
+
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, Japanese, Chinese: a sign is a word
+_TOKEN = re.compile(rf"[{_UNSPACED}]|\d+\.\d+|[^\W{_UNSPACED}]+|[<>=!]=|[^\s\w?¿!.,:;()\"'“”‘’。]")
+_SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!=", "×": "*", "÷": "/", "−": "-", "←": "="})
+_NEGATIONS = ("not", "tidak", "bukan", "nicht")
+_ANSWERS = {
+    **dict.fromkeys(("yes", "y", "true", "ya", "iya", "benar", "ja", "oui", "sí", "si"), " yes "),
+    **dict.fromkeys(("no", "n", "false", "tidak", "salah", "nein", "non", "nee"), " no "),
+}
+
+
+def phrase(text: str) -> Phrase:
+    plain = unicodedata.normalize("NFKC", text.translate(_SIGNS)).casefold()
+    return f" {' '.join(_TOKEN.findall(plain) or [plain])} "
+
+
+def meant_by(written: Phrase, expected: Collection[Phrase]) -> set[Phrase]:
+    """The expected texts that a step's text can stand for.
+
+    It holds them as whole words ("Is the soil dry?" for "dry"), the longer where one holds
+    another. Failing that, it shortens just one of them ("Start" for "Start the program").
+    """
+    if written in expected:
+        return {written}
+    held = [text for text in expected if _holds(written, text)]
+    if held:
+        return {text for text in held if sum(text in other for other in held) == 1}
+    longer = [text for text in expected if written in text]
+    return set(longer) if len(longer) == 1 and _shortens(written, longer[0]) else set()
+
+
+def same_label(written: str, expected: str) -> bool:
+    ours, theirs = phrase(written), phrase(expected)
+    if answer := _ANSWERS.get(theirs.strip()):
+        return any(_ANSWERS.get(word) == answer for word in ours.split()[:1])
+    return _holds(ours, theirs)
+
+
+def _holds(longer: Phrase, shorter: Phrase) -> bool:
+    return shorter in longer and all(
+        (f" {word} " in longer) == (f" {word} " in shorter) for word in _NEGATIONS
+    )
+
+
+def _shortens(written: Phrase, expected: Phrase) -> bool:
+    """Only words may be left out, never a number or an operator, and a third must remain."""
+    dropped = expected.replace(written, " ", 1).split()
+    return (
+        len(written.strip()) >= 3
+        and len(dropped) <= 2 * len(written.split())
+        and all(word.isalpha() for word in dropped)
+        and _holds(expected, written)
+    )

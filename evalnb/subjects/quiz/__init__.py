@@ -1,0 +1,1 @@
+"""Quizzes: their questions, the answers that students hand in, and the score."""
