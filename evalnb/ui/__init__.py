@@ -1,0 +1,1 @@
+"""What a notebook shows. Thin: every action is one call on a gradebook."""
