@@ -1,1 +1,58 @@
-"""evalnb: grade a whole class in JupyterLab."""
+"""Grade a whole class in JupyterLab."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from evalnb.gradebook import Checklist
+    from evalnb.model import (
+        EvalnbError,
+        Evidence,
+        Work,
+        could_not_check,
+        criterion,
+        looks_good,
+        needs_work,
+    )
+    from evalnb.public import Gradebook, grade
+    from evalnb.subjects.ai.settings import use_ai
+    from evalnb.ui.lesson import Lesson
+    from evalnb.ui.velxio import Velxio
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Checklist",
+    "EvalnbError",
+    "Evidence",
+    "Gradebook",
+    "Lesson",
+    "Velxio",
+    "Work",
+    "could_not_check",
+    "criterion",
+    "grade",
+    "looks_good",
+    "needs_work",
+    "use_ai",
+]
+
+# Each name is imported on first use, so that `import evalnb` costs nothing.
+_HOMES = {
+    "Checklist": "gradebook",
+    "Gradebook": "public",
+    "grade": "public",
+    "use_ai": "subjects.ai.settings",
+    "Lesson": "ui.lesson",
+    "Velxio": "ui.velxio",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"evalnb has no {name!r}")
+    return getattr(import_module(f"evalnb.{_HOMES.get(name, 'model')}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

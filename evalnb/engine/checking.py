@@ -2,6 +2,7 @@
 
 import traceback
 from dataclasses import dataclass, replace
+from typing import Any
 
 from evalnb import subjects
 from evalnb.model import (
@@ -16,6 +17,7 @@ from evalnb.model import (
     needs_work,
 )
 from evalnb.model.blank import Value
+from evalnb.sandbox import SandboxError
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,12 @@ class Ready:
     item: Item
     criterion: Criterion
     values: dict[str, Value]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A worker has the built-in criteria; a teacher's own must travel to it.
+        if self.criterion.built_in:
+            return prepare, (self.item,)
+        return Ready, (self.item, self.criterion, self.values)
 
 
 def prepare(item: Item) -> Ready:
@@ -39,7 +47,7 @@ def check(ready: Ready, work: Work) -> Result:
         answer = ready.criterion.check(work.once(ready.criterion.reader), **ready.values)
     except NeedsWork as fault:
         return needs_work(str(fault), fault.evidence)
-    except EvalnbError as cause:
+    except (EvalnbError, SandboxError) as cause:
         return could_not_check(str(cause))
     except (Exception, SystemExit) as crash:
         result = could_not_check(f"The check itself failed ({type(crash).__name__}: {crash}).")

@@ -31,6 +31,7 @@ class Criterion:
     hidden: bool
     scored: bool
     at_once: int
+    travels: bool
 
     @property
     def built_in(self) -> bool:
@@ -72,6 +73,7 @@ def criterion(
     hidden: bool = False,
     scored: bool = True,
     at_once: int = 1,
+    travels: bool = True,
 ) -> Callable[[C], C]:
     """Add a function to the catalog, under its own name, with its docstring as the description.
 
@@ -81,6 +83,7 @@ def criterion(
 
     `limit` is how often a checklist may hold it. A `hidden` one is accepted but not offered.
     `at_once` is how many students to check side by side, for a check that waits on something else.
+    One that needs the teacher's own settings never `travels` to an executor's workers.
     """
     if not isinstance(template, str):
         raise TypeError('give the sentence first: @evalnb.criterion("Uses {count} loops")')
@@ -109,6 +112,7 @@ def criterion(
             hidden=hidden,
             scored=scored,
             at_once=at_once,
+            travels=travels,
         )
         return check
 

@@ -1,0 +1,70 @@
+"""`evalnb grade`."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from pathlib import Path
+
+from evalnb.cli.terminal import Progress, say
+from evalnb.export.tables import status
+from evalnb.gradebook import Checklist, Gradebook
+from evalnb.model import EvalnbError, Outcome
+from evalnb.model.record import Record
+
+_EXPORTS = {"csv": "results", "html": "report", "xlsx": "workbook", "reports": "student-reports"}
+
+
+def grade(options: argparse.Namespace) -> None:
+    exports = {kind: Path(path) for key, kind in _EXPORTS.items() if (path := vars(options)[key])}
+    for path in exports.values():  # found out now, not after a long run
+        if path.is_dir() or not path.parent.is_dir():
+            raise EvalnbError(f"{path} cannot be written: name a file in a folder that exists.")
+    checklist = Checklist.load(options.checklist)
+    if not checklist.items:
+        raise EvalnbError(f"{options.checklist} has no criteria.")
+    with _executor(options.dask) as executor:
+        book = Gradebook(options.book)
+        added = book.add(*options.sources, assignment=options.assignment)
+        if not book.students:
+            causes = [f"{e.source}: {e.reason}" for e in book.unmatched.values()]
+            raise EvalnbError(
+                " ".join(["No student's work was found.", *added.notices, *causes[:1]])
+            )
+        book.checklist = checklist
+        ran = book.run(executor=executor, progress=Progress())
+    left_out = [notice for kind, path in exports.items() for notice in book.export(path, kind)]
+    records = book.snapshot().records
+    width = min(40, max(len(record.label) for record in records))
+    say("\n".join(f"{record.label:{width}}  {_standing(record)}" for record in records))
+    unmatched = (f"Not graded: {e.source}. {e.reason}" for e in book.unmatched.values())
+    say("\n".join([*added.notices, *unmatched, *left_out, repr(ran)]), sys.stderr)
+
+
+def _standing(record: Record) -> str:
+    if record.total is not None:
+        flags = status(record).removeprefix("graded")
+        return f"{round(record.total, 2):g} / {record.max_points:g}  {flags}".rstrip()
+    causes = (c.result.feedback for c in record.cells if c.outcome is Outcome.COULD_NOT_CHECK)
+    return f"{status(record)}  {' '.join(next(causes, '').split())}".rstrip()
+
+
+@contextmanager
+def _executor(address: str | None) -> Iterator[Executor | None]:
+    if not address:
+        yield None
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise EvalnbError('--dask needs Dask: in the checkout, pip install ".[dask]"') from None
+    try:
+        client = Client(address, timeout=10)  # type: ignore[no-untyped-call]
+        client.wait_for_workers(1, timeout=60)
+    except (OSError, ValueError) as error:
+        raise EvalnbError(
+            f"No Dask scheduler with a worker answers at {address}: {error}"
+        ) from None
+    with client:
+        yield client.get_executor(pure=False)  # type: ignore[no-untyped-call]

@@ -1,0 +1,37 @@
+"""Bare `evalnb`: JupyterLab, open on the starter notebook."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from evalnb.gradebook.disk import explained, shipped
+
+STARTER = "evalnb-starter/start.ipynb"
+
+
+def lay_out_starter(folder: Path) -> None:
+    """Adds what is missing, so a teacher's changes to the notebooks are kept."""
+    notebooks = shipped("notebooks")
+    for source in notebooks.rglob("*"):
+        inner = source.relative_to(notebooks)
+        target = (folder / STARTER).parent / inner
+        hidden = any(part.startswith((".", "__")) for part in inner.parts)
+        if source.is_file() and not hidden and not target.exists():
+            with explained(target, "written"):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source, target)
+
+
+def open_lab(folder: str, port: int | None, *, browser: bool) -> None:
+    from jupyterlab.labapp import LabApp
+
+    root = Path(folder).expanduser().resolve()
+    lay_out_starter(root)
+    # The kernel is started as `python`, which must be this environment's.
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    arguments = [f"--ServerApp.root_dir={root}", f"--LabApp.default_url=/lab/tree/{STARTER}"]
+    arguments += [f"--port={port}"] if port else []
+    arguments += [] if browser else ["--no-browser"]
+    arguments += ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    LabApp.launch_instance(arguments)

@@ -1,0 +1,30 @@
+"""Writing to a terminal: students' text as text, and progress on long work."""
+
+import sys
+import time
+from typing import TextIO
+
+
+def say(text: str, to: TextIO | None = None) -> None:
+    """A name could hold escape codes, or letters that the console's encoding lacks."""
+    to = to or sys.stdout
+    encoding = to.encoding or "utf-8"
+    shown = "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+    print(shown.encode(encoding, "replace").decode(encoding), file=to)
+
+
+class Progress:
+    """Silent on quick work. It redraws one line on a terminal, and adds a line at times to a log."""
+
+    def __init__(self) -> None:
+        self._live = sys.stderr.isatty()
+        self._due = time.monotonic() + 1
+        self._shown = False
+
+    def __call__(self, done: int, total: int) -> None:
+        finished = done == total
+        if (finished and self._shown) or (not finished and time.monotonic() >= self._due):
+            end = "\r" if self._live and not finished else "\n"
+            print(f"Checked {done:,} of {total:,}", end=end, file=sys.stderr, flush=True)
+            self._due = time.monotonic() + (0 if self._live else 5)
+            self._shown = not finished

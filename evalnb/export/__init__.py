@@ -1,0 +1,54 @@
+"""Reports and sheets, each made from one snapshot of a gradebook."""
+
+from importlib import import_module
+from typing import NamedTuple
+
+from evalnb.export.request import Document, Request
+from evalnb.model import EvalnbError
+
+__all__ = ["KINDS", "Document", "Request", "kind_of", "render"]
+
+
+class Kind(NamedTuple):
+    title: str
+    maker: str  # module and function, imported on use: a CSV should not wait for nbconvert
+    template: str = ""  # which of the LMS's own files it fills in
+
+
+KINDS = {
+    "report": Kind("Class report (HTML)", "reports.for_class"),
+    "student-report": Kind("Student reports, a page each (HTML)", "reports.for_students"),
+    "student-reports": Kind("Student reports, a file each (zip)", "reports.zipped"),
+    "printout": Kind("Outcomes and feedback, to print (HTML)", "reports.printout"),
+    "grades": Kind("Grades, a row a student (CSV)", "sheets.grades"),
+    "results": Kind("Every result (CSV)", "sheets.results"),
+    "workbook": Kind("Grades and results (Excel)", "sheets.workbook"),
+    "canvas": Kind(
+        "Canvas gradebook import (CSV)", "canvas.gradebook", "Canvas's gradebook export"
+    ),
+    "moodle": Kind("Moodle grading worksheet (CSV)", "moodle.worksheet", "Moodle's worksheet"),
+    "moodle-feedback": Kind("Moodle feedback files (zip)", "moodle.feedback"),
+    "notebook": Kind("Notebook that grades it again (ipynb)", "rerun.notebook"),
+}
+_BY_SUFFIX = {
+    ".html": "report",
+    ".htm": "report",
+    ".zip": "student-reports",
+    ".csv": "results",
+    ".xlsx": "workbook",
+    ".ipynb": "notebook",
+}
+
+
+def kind_of(suffix: str) -> str:
+    if suffix.lower() not in _BY_SUFFIX:
+        raise EvalnbError(f"End the file's name with one of {', '.join(_BY_SUFFIX)}.")
+    return _BY_SUFFIX[suffix.lower()]
+
+
+def render(kind: str, request: Request) -> Document:
+    if kind not in KINDS:
+        raise EvalnbError(f"There is no export named {kind!r}. Choose from {', '.join(KINDS)}.")
+    module, function = KINDS[kind].maker.split(".")
+    document: Document = getattr(import_module(f"{__name__}.{module}"), function)(request)
+    return document

@@ -1,0 +1,84 @@
+"""The CSV that Canvas's gradebook imports."""
+
+import re
+
+from evalnb.export import lms
+from evalnb.export.request import Document, Request
+from evalnb.export.sheets import csv_of
+from evalnb.export.tables import Table
+from evalnb.model import EvalnbError
+
+_ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
+
+
+def gradebook(request: Request) -> Document:
+    table, notices = _filled(request, request.template) if request.template else _new(request)
+    return Document(request.file_name("for Canvas.csv"), csv_of(table), tuple(notices))
+
+
+def _worth(request: Request) -> float:
+    return sum(column.item.points for column in request.snapshot.columns)
+
+
+def _new(request: Request) -> tuple[Table, list[str]]:
+    """Students without a grade get no row: Canvas takes a blank as a change."""
+    records = request.snapshot.records
+    known = [record for record in records if "canvas" in record.student.accounts]
+    if not known:
+        raise EvalnbError("No student has a Canvas id. Give Canvas's gradebook export to fill in.")
+    worth = _worth(request)
+    table: Table = [
+        ["Student", "ID", "Section", request.assignment or request.title],
+        ["    Points Possible", "", "", f"{worth:g}"],
+    ]
+    table += [
+        [record.student.name, record.student.accounts["canvas"], "", lms.grade(record, worth)]
+        for record in known
+        if record.total is not None
+    ]
+    return table, lms.left_out(records, known)
+
+
+def _filled(request: Request, template: list[list[str]]) -> tuple[Table, list[str]]:
+    folded = [[cell.strip().casefold() for cell in row] for row in template]
+    top = next((n for n, row in enumerate(folded) if "id" in row[1:3] and "section" in row), None)
+    if top is None:
+        raise EvalnbError(
+            "That is not Canvas's gradebook export: it has no ID and Section columns."
+        )
+    width = len(template[top])
+    header, *rows = [(row + [""] * width)[:width] for row in template[top:] if any(row)]
+    id_at = folded[top].index("id")
+    login_at = folded[top].index("sis login id") if "sis login id" in folded[top] else id_at
+    possible = next((row for row in rows if row[0].strip().casefold() == "points possible"), None)
+    column, notices = _column(header, request)
+    if column == width:
+        header.append(request.assignment or request.title)
+        for row in rows:
+            row.append(f"{_worth(request):g}" if row is possible else "")
+    scale = possible[column] if possible else ""
+    maximum = lms.number_in(scale) or _worth(request)
+    students = [row for row in rows if row[id_at].strip()]
+    keys = [lms.Row(row[id_at].strip(), row[login_at], ",".join(row[:id_at])) for row in students]
+    owners = lms.owners(keys, request.snapshot.records, "canvas")
+    for row, record in zip(students, owners, strict=True):
+        if record and row[column].strip().upper() != "EX":
+            row[column] = lms.grade(record, maximum, scale) or row[column]
+    return [header, *rows], notices + lms.left_out(request.snapshot.records, owners)
+
+
+def _column(header: list[str], request: Request) -> tuple[int, list[str]]:
+    wanted = (request.assignment or request.title).strip().casefold()
+    titles = {
+        n: m[1] for n, cell in enumerate(header) if (m := _ASSIGNMENT.fullmatch(cell.strip()))
+    }
+    same = [n for n in titles if wanted in (titles[n].casefold(), header[n].strip().casefold())]
+    if len(same) == 1:
+        return same[0], []
+    if same or request.assignment:
+        offered = ", ".join(header[n] for n in same or titles) or "none"
+        raise EvalnbError(f"Name one of the sheet's assignments: {offered}.")
+    return len(header), [
+        f"Canvas has no assignment “{request.title}”, so it will offer to make one."
+        " To fill in an existing one, give its title as the assignment."
+    ]

@@ -1,0 +1,88 @@
+"""Moodle's offline grading worksheet, and its zip of feedback files."""
+
+import re
+from html import escape
+
+from evalnb.export import lms, reports
+from evalnb.export.request import Document, Request, safe_name, zip_of
+from evalnb.export.sheets import csv_of
+from evalnb.model import EvalnbError
+from evalnb.model.record import Column, Record
+
+_PARTICIPANT = re.compile(r"\D+?(\d+)")
+_OURS = re.compile(r'<div class="evalnb">.*?</div>', re.DOTALL)
+
+
+def worksheet(request: Request) -> Document:
+    """Columns are found by what they hold, since Moodle translates their names."""
+    table = [row for row in request.template or () if any(row)]
+    first = next((n for n, row in enumerate(table) if _is_student(row)), 0)
+    if not first:
+        raise EvalnbError("Give the grading worksheet that you downloaded from Moodle to fill in.")
+    width = len(table[first - 1])
+    header, *rows = [(row + [""] * width)[:width] for row in table[first - 1 :]]
+    rows = [row for row in rows if _is_student(row)]
+    maximum_at = _maximum_column(header, rows)
+    # Without feedback comments, the last column is "Last modified (grade)".
+    takes_comments = not header[-1].rstrip().endswith((")", "）")) and width > maximum_at + 3
+    keys = [
+        lms.Row(_PARTICIPANT.findall(row[0])[0], next((c for c in row if "@" in c), ""), row[1])
+        for row in rows
+    ]
+    owners = lms.owners(keys, request.snapshot.records, "moodle")
+    for row, record in zip(rows, owners, strict=True):
+        if record:
+            scale, grade_at = row[maximum_at], maximum_at - 1
+            row[grade_at] = lms.grade(record, lms.number_in(scale) or 0, scale) or row[grade_at]
+            if takes_comments and (comment := _comment(record, request.snapshot.columns)):
+                row[-1] = _OURS.sub("", row[-1]) + comment
+    notices = lms.left_out(request.snapshot.records, owners)
+    if not takes_comments:
+        notices.append("The worksheet has no feedback comments: turn them on in the assignment.")
+    return Document(request.file_name("for Moodle.csv"), csv_of([header, *rows]), tuple(notices))
+
+
+def feedback(request: Request) -> Document:
+    records = [r for r in request.snapshot.records if "moodle" in r.student.accounts]
+    if not records:
+        raise EvalnbError("No student has a Moodle number. Add Moodle's download or worksheet.")
+    handed_back = [record for record in records if record.submission or record.comment]
+    pages = ((_feedback_path(r), reports.student_page(request, r)) for r in handed_back)
+    absent = ", ".join(
+        r.label for r in request.snapshot.records if "moodle" not in r.student.accounts
+    )
+    notices = (f"Left out, with no Moodle number: {absent}.",) if absent else ()
+    return Document(request.file_name("feedback for Moodle.zip"), zip_of(pages), notices)
+
+
+def _feedback_path(record: Record) -> str:
+    name = safe_name(record.student.name.replace("_", " "))  # Moodle splits at underscores
+    return f"{name}_{record.student.accounts['moodle']}_assignsubmission_file/feedback.html"
+
+
+def _is_student(row: list[str]) -> bool:
+    return sum(map(bool, row)) > 2 and bool(_PARTICIPANT.fullmatch(row[0].strip()))
+
+
+def _maximum_column(header: list[str], rows: list[list[str]]) -> int:
+    """The last column with one number for everyone. The grade stands just before it."""
+    if "scale" not in (name.strip().casefold() for name in header):
+        for n in range(len(header) - 3, 2, -1):
+            values = {lms.number_in(row[n]) for row in rows}
+            grades = (row[n - 1] for row in rows if row[n - 1].strip())
+            if len(values) == 1 and all(values) and None not in map(lms.number_in, grades):
+                return n
+    raise EvalnbError(
+        "The worksheet has no maximum grade. An assignment on a scale cannot be filled."
+    )
+
+
+def _comment(record: Record, columns: tuple[Column, ...]) -> str:
+    lines = [record.comment] if record.comment else []
+    lines += [
+        f"{column.sentence}: {cell.note}"
+        for column, cell in zip(columns, record.cells, strict=True)
+        if cell.note
+    ]
+    html = escape("\n".join(lines)).replace("\n", "<br>")
+    return f'<div class="evalnb">{html}</div>' if lines else ""

@@ -1,0 +1,56 @@
+"""CSV and xlsx, in which nobody's text becomes a formula."""
+
+import csv
+import io
+import re
+
+from evalnb.export import tables
+from evalnb.export.request import Document, Request
+
+# Also after a separator that a spreadsheet in another locale would split the line at.
+_FORMULA = re.compile(r"(?:^|(?<=[;\t]))(?=\s*[=+\-@＝＋－＠]\s*\S)(?!\s*-[\d.,]+$)")
+_XLSX_CELL = 32_767
+
+
+def csv_of(table: tables.Table, encoding: str = "utf-8") -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows([_csv_cell(value) for value in row] for row in table)
+    return text.getvalue().encode(encoding)
+
+
+def _csv_cell(value: object) -> object:
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    if isinstance(value, str) and (";" in value or not value[:1].isalpha() or "\t" in value):
+        return _FORMULA.sub("'", value)
+    return value
+
+
+def results(request: Request) -> Document:
+    return Document(request.file_name("results.csv"), csv_of(tables.results(request.snapshot)))
+
+
+def grades(request: Request) -> Document:
+    # Excel reads UTF-8 only after a byte-order mark.
+    data = csv_of(tables.grades(request.snapshot), "utf-8-sig")
+    return Document(request.file_name("grades.csv"), data)
+
+
+def workbook(request: Request) -> Document:
+    import xlsxwriter
+
+    buffer = io.BytesIO()
+    options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
+    with xlsxwriter.Workbook(buffer, options) as book:
+        heading = book.add_format({"bold": True, "text_wrap": True, "valign": "top", "bottom": 1})
+        for name, make in (("Grades", tables.grades), ("Results", tables.results)):
+            sheet, table = book.add_worksheet(name), make(request.snapshot)
+            sheet.freeze_panes(1, 1)
+            sheet.set_column(0, len(table[0]) - 1, 20)
+            for y, row in enumerate(table):
+                for x, value in enumerate(row):
+                    if value and isinstance(value, str):  # `write` would take {=...} for a formula
+                        sheet.write_string(y, x, value[:_XLSX_CELL], None if y else heading)
+                    else:
+                        sheet.write(y, x, value)
+    return Document(request.file_name("grades.xlsx"), buffer.getvalue())

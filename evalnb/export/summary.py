@@ -1,0 +1,68 @@
+"""The class at a glance: its grid, and what it missed."""
+
+from collections import Counter
+from dataclasses import dataclass
+from statistics import mean, median
+
+from evalnb.export.pages import section, style
+from evalnb.model import Outcome
+from evalnb.model.record import Column, Snapshot
+
+_ROWS_IN_A_NOTEBOOK = 200  # a cell's output is saved with the notebook
+
+
+@dataclass(frozen=True)
+class Missed:
+    number: int
+    column: Column
+    students: int
+    judged: int
+
+
+@dataclass(frozen=True)
+class Mistake:
+    column: Column
+    feedback: str
+    students: list[str]
+
+
+def table(snapshot: Snapshot) -> str:
+    """What a notebook shows where no kernel runs."""
+    grid = section("grid", snapshot=snapshot, records=snapshot.records[:_ROWS_IN_A_NOTEBOOK])
+    return f"<style>{style('grid')}</style>{grid}"
+
+
+def figures(snapshot: Snapshot) -> dict[str, str]:
+    records = snapshot.records
+    percents = [100 * r.total / r.max_points for r in records if r.total is not None]
+    missing = sum(record.submission is None for record in records)
+    counts = {
+        "students": len(records),
+        "incomplete": sum(r.incomplete and r.submission is not None for r in records),
+        "handed in nothing": missing,
+    }
+    shown = {what: str(count) for what, count in counts.items() if count}
+    if percents:
+        shown |= {"mean": f"{mean(percents):.0f}%", "median": f"{median(percents):.0f}%"}
+    return shown
+
+
+def missed(snapshot: Snapshot) -> list[Missed]:
+    """The most missed first."""
+    rows = []
+    for n, column in enumerate(snapshot.columns):
+        counts = Counter(record.cells[n].outcome for record in snapshot.records)
+        failed = counts[Outcome.NEEDS_WORK]
+        if judged := failed + counts[Outcome.LOOKS_GOOD]:
+            rows.append(Missed(n + 1, column, failed, judged))
+    return sorted(rows, key=lambda row: -row.students / row.judged)
+
+
+def mistakes(snapshot: Snapshot, most: int = 10) -> list[Mistake]:
+    groups: dict[tuple[int, str], list[str]] = {}
+    for record in snapshot.records:
+        for n, cell in enumerate(record.cells):
+            if cell.outcome is cell.result.outcome is Outcome.NEEDS_WORK:
+                groups.setdefault((n, cell.result.feedback), []).append(record.label)
+    common = sorted(groups.items(), key=lambda group: -len(group[1]))[:most]
+    return [Mistake(snapshot.columns[n], feedback, who) for (n, feedback), who in common]

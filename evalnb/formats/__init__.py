@@ -1,0 +1,40 @@
+"""Checklist files. Every spelling is read into the same model."""
+
+import json
+from collections.abc import Callable
+from pathlib import PurePosixPath
+
+from evalnb.formats import native
+from evalnb.model import Checklist, EvalnbError, Files
+
+MAX_BYTES = 100_000_000
+TASK_FILES = ("codefreak.yml", "codefreak.yaml")
+
+
+def read_text(name: str, text: str, beside: Callable[[str], Files]) -> Checklist:
+    """A lesson, or JSON in MakeCode's form or evalnb's."""
+    if not text.strip():
+        raise EvalnbError("it is empty")
+    path = PurePosixPath(name)
+    if path.suffix.lower() in (".md", ".markdown"):
+        from evalnb.formats import lesson
+
+        return lesson.read(text, path.stem)
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise EvalnbError(f"it is not valid JSON at {where}: {error.msg}") from None
+    except (RecursionError, ValueError):
+        raise EvalnbError("it is nested too deeply, or holds an enormous number") from None
+    from evalnb.formats import makecode
+
+    return (
+        makecode.read(document) if makecode.recognises(document) else native.read(document, beside)
+    )
+
+
+def read_task(files: Files, name: str) -> Checklist:
+    from evalnb.formats import codefreak
+
+    return codefreak.read(files, name)

@@ -1,0 +1,44 @@
+"""Files on the teacher's disk."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from evalnb.model import EvalnbError
+
+
+@contextmanager
+def explained(path: Path, verb: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise EvalnbError(f"{path} could not be {verb}: {error.strerror or error}.") from error
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """The file is either all there or as it was, whatever fails."""
+    if path.exists() and not path.is_file():  # such as /dev/stdout
+        with explained(path, "written"):
+            path.write_bytes(data)
+        return
+    partial = path.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        with explained(path, "written"):
+            with partial.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if path.exists():
+                partial.chmod(path.stat().st_mode)
+            partial.replace(path)
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def shipped(folder: str) -> Path:
+    """A folder that a wheel holds inside the package, and a checkout beside it."""
+    package = Path(__file__).parent.parent
+    return package / folder if (package / folder).is_dir() else package.parent / folder

@@ -1,0 +1,31 @@
+"""The model's plain data as JSON columns. Their field names are part of the stored format."""
+
+import json
+from typing import TypeVar
+
+import msgspec
+
+from evalnb.model import EvalnbError
+
+T = TypeVar("T")
+
+
+def storable(text: str) -> str:
+    """Without lone surrogates, which file names and students' JSON can hold and UTF-8 cannot."""
+    return text.encode("utf-8", "replace").decode()
+
+
+def pack(value: object) -> bytes:
+    try:
+        return msgspec.json.encode(value)
+    except UnicodeEncodeError:
+        return storable(json.dumps(msgspec.to_builtins(value), ensure_ascii=False)).encode()
+
+
+def unpack(data: bytes, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(data, type=kind)
+    except (ValueError, TypeError) as error:
+        raise EvalnbError(
+            f"The gradebook is damaged ({error}). Restore it from a backup or an earlier download."
+        ) from error

@@ -1,0 +1,1 @@
+"""Criteria for any kind of work."""

@@ -1,0 +1,13 @@
+import pytest
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_real_services(tmp_path_factory):
+    """No test reaches a developer's own container engine, AI server or Jupyter settings."""
+    private = tmp_path_factory.mktemp("private")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DOCKER_HOST", f"unix://{private}/none.sock")
+        patch.setenv("JUPYTER_DATA_DIR", str(private / "jupyter"))
+        for name in ("URL", "MODEL", "KEY"):
+            patch.delenv(f"EVALNB_AI_{name}", raising=False)
+        yield
