@@ -44,7 +44,7 @@ def _branches(block: Block) -> Iterator[Part]:
 
 
 def _unfolded(block: Block, spec: Spec) -> list[Part]:
-    """Optional slots stay folded away, as in the editor, unless the student opened or filled them."""
+    """Optional slots stay folded, as in the editor, unless the student opened or filled them."""
     fold = spec.parts.index(OPTIONAL)
     optional = [n for n, part in enumerate(spec.parts) if n > fold and isinstance(part, Slot)]
     expanded = block.mutation.get("_expanded", "")
