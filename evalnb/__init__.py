@@ -10,11 +10,11 @@ if TYPE_CHECKING:
         Evidence,
         Work,
         could_not_check,
-        criterion,
         looks_good,
         needs_work,
     )
     from evalnb.public import Gradebook, grade
+    from evalnb.subjects import own_criterion as criterion
     from evalnb.subjects.ai.settings import use_ai
     from evalnb.ui.lesson import Lesson
     from evalnb.ui.velxio import Velxio
@@ -39,19 +39,21 @@ __all__ = [
 
 # Each name is imported on first use, so that `import evalnb` costs nothing.
 _HOMES = {
-    "Checklist": "gradebook",
-    "Gradebook": "public",
-    "grade": "public",
-    "use_ai": "subjects.ai.settings",
-    "Lesson": "ui.lesson",
-    "Velxio": "ui.velxio",
+    "Checklist": "gradebook:Checklist",
+    "Gradebook": "public:Gradebook",
+    "grade": "public:grade",
+    "criterion": "subjects:own_criterion",
+    "use_ai": "subjects.ai.settings:use_ai",
+    "Lesson": "ui.lesson:Lesson",
+    "Velxio": "ui.velxio:Velxio",
 }
 
 
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"evalnb has no {name!r}")
-    return getattr(import_module(f"evalnb.{_HOMES.get(name, 'model')}"), name)
+    module, attribute = _HOMES.get(name, f"model:{name}").split(":")
+    return getattr(import_module(f"evalnb.{module}"), attribute)
 
 
 def __dir__() -> list[str]:

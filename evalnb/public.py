@@ -10,6 +10,8 @@ from evalnb.gradebook import checklist
 if TYPE_CHECKING:
     from evalnb.ui.workbench import Workbench
 
+_STATIC_ROWS = 100  # a cell's output is saved with the notebook
+
 
 class Gradebook(gradebook.Gradebook):
     """A checklist, a class, their results and the teacher's edits.
@@ -28,7 +30,11 @@ class Gradebook(gradebook.Gradebook):
         from evalnb.export.summary import table
         from evalnb.ui.display import bundle
 
-        return bundle(lambda: self._workbench, table(self.snapshot()), repr(self))
+        everyone = sorted(self.students, key=lambda student: student.name.casefold())
+        first = [student.id for student in everyone[:_STATIC_ROWS]]
+        return bundle(
+            lambda: self._workbench, table(self.snapshot(first), len(everyone)), repr(self)
+        )
 
 
 def grade(

@@ -60,11 +60,11 @@ def _executor(address: str | None) -> Iterator[Executor | None]:
     except ImportError:
         raise EvalnbError('--dask needs Dask: in the checkout, pip install ".[dask]"') from None
     try:
-        client = Client(address, timeout=10)  # type: ignore[no-untyped-call]
+        client = Client(address, timeout=10)
         client.wait_for_workers(1, timeout=60)
     except (OSError, ValueError) as error:
         raise EvalnbError(
             f"No Dask scheduler with a worker answers at {address}: {error}"
         ) from None
     with client:
-        yield client.get_executor(pure=False)  # type: ignore[no-untyped-call]
+        yield client.get_executor(pure=False)

@@ -14,7 +14,7 @@ def say(text: str, to: TextIO | None = None) -> None:
 
 
 class Progress:
-    """Silent on quick work. It redraws one line on a terminal, and adds a line at times to a log."""
+    """Silent on quick work. It redraws a line on a terminal, and at times adds one to a log."""
 
     def __init__(self) -> None:
         self._live = sys.stderr.isatty()

@@ -57,7 +57,8 @@ def _traits(value: object, seen: set[int]) -> Iterator[str | bytes]:
             if not isinstance(part, FunctionType) or part.__module__ == value.__module__:
                 yield from _traits(part, seen)
     elif isinstance(value, CodeType):
-        yield from (value.co_code, *value.co_names)
+        yield value.co_code
+        yield from value.co_names
         for constant in value.co_consts:
             yield from _traits(constant, seen)
     elif isinstance(value, set | frozenset | list | dict):

@@ -26,7 +26,7 @@ def for_class(request: Request) -> Document:
         "class",
         request=request,
         snapshot=snapshot,
-        records=snapshot.records,
+        class_size=len(snapshot.records),
         figures=summary.figures(snapshot),
         missed=summary.missed(snapshot),
         mistakes=summary.mistakes(snapshot),
@@ -101,13 +101,12 @@ def _qr(link: str) -> Markup:
 @cache
 def _exporter() -> TemplateExporter:
     # Not the HTML exporter: its templates load scripts from the network, and it parses the page.
-    exporter = TemplateExporter(  # type: ignore[no-untyped-call]
+    return TemplateExporter(
         raw_template=(TEMPLATES / "notebook.html").read_text("utf-8"),
         default_preprocessors=[],
         extra_template_paths=[],
         template_name="base",
     )
-    return exporter
 
 
 def _page(title: str, sections: Iterable[str], drawings: bool) -> bytes:

@@ -8,7 +8,7 @@ from evalnb.export import tables
 from evalnb.export.request import Document, Request
 
 # Also after a separator that a spreadsheet in another locale would split the line at.
-_FORMULA = re.compile(r"(?:^|(?<=[;\t]))(?=\s*[=+\-@＝＋－＠]\s*\S)(?!\s*-[\d.,]+$)")
+_FORMULA = re.compile(r"(^|[;\t\r\n])( *(?!-[\d.,]*$)[=+\-@＝＋－＠])")
 _XLSX_CELL = 32_767
 
 
@@ -18,12 +18,8 @@ def csv_of(table: tables.Table, encoding: str = "utf-8") -> bytes:
     return text.getvalue().encode(encoding)
 
 
-def _csv_cell(value: object) -> object:
-    if isinstance(value, float):
-        return f"{value:.15g}"
-    if isinstance(value, str) and (";" in value or not value[:1].isalpha() or "\t" in value):
-        return _FORMULA.sub("'", value)
-    return value
+def _csv_cell(value: object) -> str:
+    return _FORMULA.sub(r"\1'\2", value) if isinstance(value, str) else tables.text(value)
 
 
 def results(request: Request) -> Document:

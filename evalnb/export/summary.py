@@ -8,8 +8,6 @@ from evalnb.export.pages import section, style
 from evalnb.model import Outcome
 from evalnb.model.record import Column, Snapshot
 
-_ROWS_IN_A_NOTEBOOK = 200  # a cell's output is saved with the notebook
-
 
 @dataclass(frozen=True)
 class Missed:
@@ -26,9 +24,9 @@ class Mistake:
     students: list[str]
 
 
-def table(snapshot: Snapshot) -> str:
+def table(snapshot: Snapshot, class_size: int) -> str:
     """What a notebook shows where no kernel runs."""
-    grid = section("grid", snapshot=snapshot, records=snapshot.records[:_ROWS_IN_A_NOTEBOOK])
+    grid = section("grid", snapshot=snapshot, class_size=class_size)
     return f"<style>{style('grid')}</style>{grid}"
 
 

@@ -47,6 +47,11 @@ def grades(snapshot: Snapshot) -> Table:
     ]
 
 
+def text(value: object) -> str:
+    """A cell as a sheet spells it."""
+    return f"{value:.15g}" if isinstance(value, float) else "" if value is None else str(value)
+
+
 def status(record: Record) -> str:
     states = {
         "missing": record.submission is None,

@@ -21,7 +21,7 @@ def read_text(name: str, text: str, beside: Callable[[str], Files]) -> Checklist
 
         return lesson.read(text, path.stem)
     try:
-        document = json.loads(text)
+        document = json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise EvalnbError(f"it is not valid JSON at {where}: {error.msg}") from None
@@ -32,6 +32,14 @@ def read_text(name: str, text: str, beside: Callable[[str], Files]) -> Checklist
     return (
         makecode.read(document) if makecode.recognises(document) else native.read(document, beside)
     )
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    found: dict[str, object] = {}
+    for key, value in pairs:
+        if found.setdefault(key, value) != value:
+            raise EvalnbError(f"it gives {key!r} twice in one place")
+    return found
 
 
 def read_task(files: Files, name: str) -> Checklist:

@@ -7,13 +7,9 @@ from evalnb.model import Files
 from evalnb.model.record import LineComment
 
 
-def lines_in(files: Files, path: str) -> list[str]:
-    from evalnb.subjects.source import lines_of
-
-    return lines_of(path, files[path]) if path in files else []
-
-
 def follow(comment: LineComment, then: Files, now: Files) -> LineComment:
+    from evalnb.subjects.texts import lines_in
+
     before = [line.strip() for line in lines_in(then, comment.file)]
     after = [line.strip() for line in lines_in(now, comment.file)]
     for old, new, length in SequenceMatcher(None, before, after).get_matching_blocks():

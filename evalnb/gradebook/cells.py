@@ -55,9 +55,10 @@ def cell_of(
 def labels_of(students: Sequence[Student]) -> dict[str, str]:
     """Names by id, with something to tell apart students who share one."""
     labels = {student.id: student.name for student in students}
-    for detail in (lambda s: s.email or next(iter(s.accounts.values()), s.id), lambda s: s.id):
+    for by_id in (False, True):
         uses = Counter(labels.values())
         for student in students:
             if uses[labels[student.id]] > 1:
-                labels[student.id] = f"{student.name} ({detail(student)})"
+                detail = student.id if by_id else student.email or student.id
+                labels[student.id] = f"{student.name} ({detail})"
     return labels

@@ -162,7 +162,7 @@ def _nothing_beside(name: str) -> Files:
 def _solution(source: Source) -> Files:
     if isinstance(source, intake.Upload) or os.path.exists(source):  # noqa: PTH110
         return intake.read_folder(source if isinstance(source, intake.Upload) else Path(source))
-    submissions = intake.read([source], ()).submissions
+    submissions = intake.read([os.fspath(source)], ()).submissions
     if len(submissions) != 1 or submissions[0].problem:
         raise EvalnbError("".join(s.problem for s in submissions[:1]) or "Give one solution.")
     return submissions[0].files

@@ -9,20 +9,20 @@ from evalnb import intake, sandbox
 from evalnb.gradebook.reading import Reading
 from evalnb.model import Delivery, EvalnbError, Student, Submission, Unmatched
 from evalnb.model.checklist import unused
-from evalnb.store import Attempt, work_digest
+from evalnb.store import Attempt, graded_of, work_digest
 
 
 @dataclass(frozen=True, repr=False)
 class Added:
-    changed: int  # students whose graded work is new
-    unchanged: int
-    unloaded: int  # of them all, those whose work could not be loaded
+    students: tuple[str, ...]  # the ids of all whose work was given
+    changed: int  # of them, those whose graded work is new
+    unloaded: int  # and those whose work could not be loaded
     unmatched: int
     notices: tuple[str, ...]
 
     def __repr__(self) -> str:
         counts = {
-            "already here": self.unchanged,
+            "already here": len(self.students) - self.changed,
             "could not be loaded": self.unloaded,
             "unmatched": self.unmatched,
         }
@@ -79,9 +79,9 @@ class Enrolling(Reading):
         if found.link and not found.files:
             [submission] = intake.fetch_again([submission])
         with self._store.writing():
-            graded = [attempt for attempt in self._attempts(owner.id) if attempt.graded]
+            graded = graded_of(self._attempts(owner.id))
             if graded and not replacing and not submission.problem:
-                files = {**graded[0].submission.files, **submission.files}
+                files = {**graded.submission.files, **submission.files}
                 submission = replace(submission, files=files)
             self._store.people.enrol(owner)
             self._file([submission], self._attempts(owner.id), insist=True)
@@ -114,9 +114,6 @@ class Enrolling(Reading):
     def restore_student(self, id: str) -> None:
         self._store.people.set_removed(id, False)
         self._changed()
-
-    def _attempts(self, id: str) -> list[Attempt]:
-        return self._store.people.attempts(id).get(id, [])
 
     def _student_for(self, name: str) -> Student:
         everyone = {student.id: student for student in self._store.people.as_delivered()}
@@ -159,8 +156,7 @@ class Enrolling(Reading):
         ]
         self._changed()
         unloaded = sum(bool(submissions[-1].problem) for submissions in by_student.values())
-        unchanged = len(by_student) - changed
-        return Added(changed, unchanged, unloaded, len(self.unmatched), tuple(notices))
+        return Added(tuple(by_student), changed, unloaded, len(self.unmatched), tuple(notices))
 
     def _file(
         self, submissions: list[Submission], stored: list[Attempt], *, insist: bool
@@ -172,7 +168,7 @@ class Enrolling(Reading):
             key = (work_digest(submission), submission.submitted)
             if new := key not in known:
                 known[key] = people.add_attempt(submission, key[0])
-        graded = next((attempt for attempt in stored if attempt.graded), None)
+        graded = graded_of(stored)
         if graded and not insist:
             # Running an old `add` cell again must not put old work in place of a resubmission.
             older = (

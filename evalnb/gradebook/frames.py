@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 import pandas as pd
 
 from evalnb.export import tables
-from evalnb.model import EvalnbError
+from evalnb.model import EvalnbError, Outcome
 from evalnb.model.record import Cell, Column, Snapshot
 
 _EDITABLE = ("outcome", "points", "note", "feedback")
@@ -67,8 +67,8 @@ def changes(frame: pd.DataFrame, snapshot: Snapshot) -> list[Change]:
             for field in _EDITABLE
             if field in row and (value := _plain(row[field])) != before[field]
         }
-        if "feedback" in changed and key not in cells:
-            del changed["feedback"]  # a spreadsheet's copy of it, not an edit
+        if key not in cells:
+            changed = _meant(changed, before)
         if not changed:
             continue
         where = f"{label}, “{column.sentence}”"
@@ -118,6 +118,18 @@ def _rows(
             snapshot.columns[position],
             record.cells[position],
         )
+
+
+def _meant(changed: dict[str, object], before: Mapping[str, object]) -> dict[str, object]:
+    """Of a table that went through a file, leaves out what the journey alone changed."""
+    return {
+        field: value
+        for field, value in changed.items()
+        if field != "feedback"
+        and value != ""  # pandas reads N/A as missing, and an old sheet lacks newer notes
+        and str(value).removeprefix("'") not in (str(before[field]), tables.text(before[field]))
+        and value not in (Outcome.NOT_STARTED, Outcome.IN_PROGRESS, Outcome.COULD_NOT_CHECK)
+    }
 
 
 def _values(cell: Cell) -> dict[str, object]:

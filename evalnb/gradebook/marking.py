@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from evalnb.gradebook.anchors import lines_in
 from evalnb.gradebook.reading import Reading
 from evalnb.model import EvalnbError, Outcome
 from evalnb.model.blank import parse_number
 from evalnb.model.record import Cell, Column
-from evalnb.store import Edit
+from evalnb.store import Edit, graded_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -93,9 +92,10 @@ class Marking(Reading):
 
     def comment_on_line(self, student: str, file: str, line: int, text: str) -> int:
         """Returns the id that `reword_line_comment` takes."""
+        from evalnb.subjects.texts import lines_in
+
         [id] = self._ids(student)
-        attempts = self._store.people.attempts(id).get(id, [])
-        graded = next((attempt for attempt in attempts if attempt.graded), None)
+        graded = graded_of(self._attempts(id))
         lines = lines_in(graded.submission.files, file) if graded else []
         if not graded or not 1 <= line <= len(lines):
             raise EvalnbError(f"{student}'s work has no line {line} in {file}.")

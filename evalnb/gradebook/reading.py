@@ -10,7 +10,7 @@ from evalnb.gradebook.cells import cell_of, labels_of
 from evalnb.gradebook.checklist import Checklist
 from evalnb.model import EvalnbError, Item, Student
 from evalnb.model.record import Column, Record, Snapshot
-from evalnb.store import Store
+from evalnb.store import Attempt, Store, graded_of
 
 Watcher = Callable[[frozenset[str] | None], object]
 
@@ -70,11 +70,13 @@ class Reading:
     def snapshot(self, students: Collection[str] | None = None) -> Snapshot:
         """Everything as it stands, in order of name; or only some students, by id."""
         store = self._store
-        only = next(iter(students)) if students is not None and len(students) == 1 else None
         with store.reading():
             checklist, columns, everyone = self._stored_checklist(), self.columns, self.students
-            attempts, comments = store.people.attempts(only), store.marks.line_comments(only)
-            results, edits = store.marks.results(only), store.marks.edits(only)
+            attempts, comments = (
+                store.people.attempts(students),
+                store.marks.line_comments(students),
+            )
+            results, edits = store.marks.results(students), store.marks.edits(students)
         labels = labels_of(everyone)
         chosen = labels.keys() if students is None else set(students)
         records = []
@@ -82,7 +84,7 @@ class Reading:
             id = student.id
             if id not in chosen:
                 continue
-            graded = next((attempt for attempt in attempts.get(id, ()) if attempt.graded), None)
+            graded = graded_of(attempts.get(id, ()))
             work, files = (graded.digest, graded.submission.files) if graded else ("", {})
             running = self._running.get(id, ())
             cells = tuple(
@@ -111,6 +113,9 @@ class Reading:
     def record(self, student: str) -> Record:
         """One student's results, by id or by name."""
         return self.snapshot(self._ids([student])).records[0]
+
+    def _attempts(self, id: str) -> list[Attempt]:
+        return self._store.people.attempts([id]).get(id, [])
 
     def _ids(self, students: str | Iterable[str]) -> list[str]:
         labels = labels_of(self.students)

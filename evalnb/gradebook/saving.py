@@ -38,24 +38,31 @@ class Saving(Running):
     def changed_since_download(self) -> bool:
         return self.revision != self._downloaded
 
-    def open_upload(self, upload: intake.Upload) -> None:
-        """Turns to a downloaded gradebook, kept as a new file beside the present one."""
+    def open(self, path: str | os.PathLike[str]) -> None:
+        """Turns this object, and its workbench, to another gradebook file."""
+        target = Path(path).expanduser().absolute()
         if self.path is None and self.changed_since_download and self.students:
             raise EvalnbError("Save or download this gradebook first: it has no file.")
-        if not upload.data:
-            raise EvalnbError(f"{upload.name} is empty.")
+        if not target.is_file() or not target.stat().st_size:
+            raise EvalnbError(f"{target.name} is missing or empty.")
+        with self._idle():
+            self._open(target)
+        self._downloaded = 0
+        self._changed()
+
+    def open_upload(self, upload: intake.Upload) -> None:
+        """Turns to a downloaded gradebook, kept as a new file beside the present one."""
         folder, stem = self.path.parent if self.path else Path.cwd(), Path(upload.name).stem
         names = (f"{stem}-{n}.evalnb" if n > 1 else f"{stem}.evalnb" for n in count(1))
         target = next(folder / name for name in names if not (folder / name).exists())
-        with self._idle():
-            write_whole(target, upload.data)
-            try:
-                self._open(target)
-            except EvalnbError:
+        write_whole(target, upload.data)
+        try:
+            self.open(target)
+        finally:
+            if self.path != target:
                 target.unlink()
-                raise
         self._downloaded = self.revision
-        self._changed()
+        self._changed(())
 
     @contextmanager
     def _idle(self) -> Iterator[None]:

@@ -97,9 +97,6 @@ def criterion(
             raise TypeError(f"the sentence has {{{min(unknown)}}}, but no parameter has that name")
         if taken := names.intersection(RESERVED):
             raise TypeError(f"a blank cannot be named {min(taken)}")
-        earlier = REGISTRY.get(check.__name__)
-        if earlier and earlier.built_in and earlier.check.__module__ != check.__module__:
-            raise TypeError(f"evalnb has a criterion named {check.__name__}: choose another name")
         REGISTRY[check.__name__] = Criterion(
             name=check.__name__,
             template=template,

@@ -6,9 +6,9 @@ from typing import TypeVar
 from evalnb.store.database import Database
 from evalnb.store.marks import Edit, Marks
 from evalnb.store.packing import pack, unpack
-from evalnb.store.people import Attempt, People, work_digest
+from evalnb.store.people import Attempt, People, graded_of, work_digest
 
-__all__ = ["Attempt", "Edit", "Store", "work_digest"]
+__all__ = ["Attempt", "Edit", "Store", "graded_of", "work_digest"]
 
 T = TypeVar("T")
 

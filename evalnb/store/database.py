@@ -1,10 +1,12 @@
 """The SQLite file: its format, its transactions, and its failures in a teacher's words."""
 
+import json
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from evalnb.model import EvalnbError
 
@@ -123,6 +125,14 @@ class Database:
                 yield sql
                 if outermost and sql.total_changes != before:
                     sql.execute("UPDATE settings SET value = value + 1 WHERE name = 'revision'")
+
+    def rows(self, query: str, students: Collection[str] | None) -> list[Any]:
+        """The rows of a query that has a `student` column, for some students or for all."""
+        with self.reading() as sql:
+            if students is None:
+                return sql.execute(query).fetchall()
+            chosen = f"{query} WHERE student IN (SELECT value FROM json_each(?))"
+            return sql.execute(chosen, (json.dumps(list(students)),)).fetchall()
 
     def to_bytes(self) -> bytes:
         with self.reading() as sql:

@@ -1,8 +1,8 @@
 """The machine's results and the teacher's edits: separate tables, so a run cannot touch an edit."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache, partial
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from evalnb.model import Result
 from evalnb.model.record import Checked, LineComment
@@ -26,16 +26,13 @@ class Marks:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def _rows(self, table: str, student: str | None) -> list[Any]:
-        where, values = ("", ()) if student is None else (" WHERE student = ?", (student,))
-        with self._database.reading() as sql:
-            return sql.execute(f"SELECT * FROM {table}{where}", values).fetchall()
-
-    def results(self, student: str | None = None) -> dict[tuple[str, str], Checked]:
+    def results(self, students: Collection[str] | None) -> dict[tuple[str, str], Checked]:
         result = cache(partial(unpack, kind=Result))  # a class's results repeat a lot
         return {
             (who, item): Checked(who, item, basis, tools, result(data))
-            for who, item, basis, tools, data in self._rows("results", student)
+            for who, item, basis, tools, data in self._database.rows(
+                "SELECT * FROM results", students
+            )
         }
 
     def save_results(self, results: Iterable[Checked]) -> None:
@@ -43,9 +40,9 @@ class Marks:
         with self._database.writing() as sql:
             sql.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?)", rows)
 
-    def edits(self, student: str | None = None) -> dict[tuple[str, str], dict[Field, Edit]]:
+    def edits(self, students: Collection[str] | None) -> dict[tuple[str, str], dict[Field, Edit]]:
         found: dict[tuple[str, str], dict[Field, Edit]] = {}
-        for edit in map(Edit._make, self._rows("edits", student)):
+        for edit in map(Edit._make, self._database.rows("SELECT * FROM edits", students)):
             found.setdefault((edit.student, edit.item), {})[edit.field] = edit
         return found
 
@@ -64,10 +61,14 @@ class Marks:
                     sql.execute(f"DELETE FROM edits WHERE {key}", edit[:3])
         return undo[::-1]
 
-    def line_comments(self, student: str | None) -> dict[str, list[tuple[str, LineComment]]]:
+    def line_comments(
+        self, students: Collection[str] | None
+    ) -> dict[str, list[tuple[str, LineComment]]]:
         """By student, each with the digest of the work that it was written on."""
         found: dict[str, list[tuple[str, LineComment]]] = {}
-        for id, who, digest, *comment in self._rows("line_comments", student):
+        for id, who, digest, *comment in self._database.rows(
+            "SELECT * FROM line_comments", students
+        ):
             found.setdefault(who, []).append((digest, LineComment(id, *comment)))
         return found
 

@@ -1,6 +1,6 @@
 """Students, their attempts, and entries that belong to nobody yet."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -53,6 +53,10 @@ class _Details:
     late: bool
 
 
+def graded_of(attempts: Iterable[Attempt]) -> Attempt | None:
+    return next((attempt for attempt in attempts if attempt.graded), None)
+
+
 def work_digest(submission: Submission) -> str:
     return fingerprint(digest_of(submission.files), submission.problem)
 
@@ -89,15 +93,13 @@ class People:
             query = "UPDATE students SET removed = ?1 WHERE id = ?2 AND removed != ?1"
             sql.execute(query, (removed, student))
 
-    def attempts(self, student: str | None = None) -> dict[str, list[Attempt]]:
+    def attempts(self, students: Collection[str] | None = None) -> dict[str, list[Attempt]]:
         """By student, in the order they were added."""
         query = (
             "SELECT a.id, a.digest, a.details, s.details, s.renamed, a.id = s.attempt"
             " FROM attempts a JOIN students s ON s.id = a.student"
         )
-        where, values = ("", ()) if student is None else (" WHERE s.id = ?", (storable(student),))
-        with self._database.reading() as sql:
-            rows = sql.execute(f"{query}{where} ORDER BY a.id", values).fetchall()
+        rows = sorted(self._database.rows(query, students))
         found: dict[str, list[Attempt]] = {}
         for id, digest, details, who, renamed, graded in rows:
             d, owner = unpack(details, _Details), _named(who, renamed)

@@ -7,14 +7,14 @@ doctor     `capabilities() -> list[Capability]`
 style.css  for its views
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
 from evalnb.model import Capability, Criterion, Evidence, Files, Item, View, Work
-from evalnb.model.criterion import REGISTRY
+from evalnb.model.criterion import REGISTRY, C, criterion
 
 _HERE = Path(__file__).parent
 # Cheap imports first when looking for a criterion; `code` last when drawing, as it takes any file.
@@ -35,12 +35,30 @@ def find(name: str) -> Criterion | None:
     return REGISTRY.get(name)
 
 
+def own_criterion(template: str, *, scored: bool = True, at_once: int = 1) -> Callable[[C], C]:
+    """Makes a function a criterion, under its own name, with its docstring as the description.
+
+    The first parameter is the work. The others are the blanks, `{named}` in the template and
+    annotated as int, float, str, bool or Literal. It returns a result, or True or False.
+    `at_once` is how many students to check side by side, for a check that mostly waits.
+    """
+    register = criterion(template, scored=scored, at_once=at_once)
+
+    def register_unless_taken(check: C) -> C:
+        earlier = find(check.__name__)
+        if earlier and earlier.built_in:
+            raise TypeError(f"evalnb has a criterion named {check.__name__}: choose another name")
+        return register(check)
+
+    return register_unless_taken
+
+
 def catalog() -> list[Criterion]:
     """Every criterion, hidden ones too, by subject; the teacher's own come last."""
     packages = [module.__name__.removesuffix("criteria") for module in _parts("criteria", _BY_COST)]
 
-    def rank(criterion: Criterion) -> int:
-        home = criterion.check.__module__
+    def rank(entry: Criterion) -> int:
+        home = entry.check.__module__
         return next((n for n, name in enumerate(packages) if home.startswith(name)), len(packages))
 
     return sorted(REGISTRY.values(), key=rank)

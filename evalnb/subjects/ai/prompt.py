@@ -26,7 +26,7 @@ def anonymous_text(work: Work) -> str:
     text = "\n\n".join(parts)
     if len(text) > MAX_CHARACTERS:
         raise CouldNotCheck(
-            f"The work is too long to send: {len(text):,} characters, of at most {MAX_CHARACTERS:,}."
+            f"The work is too long to send: it has over {MAX_CHARACTERS:,} characters."
         )
     return without(work.student, text)
 
