@@ -1,0 +1,145 @@
+"""A teacher's pytest suite."""
+
+import re
+from dataclasses import replace
+from typing import Annotated
+
+from evalnb import sandbox
+from evalnb.model import Blank, CouldNotCheck, NeedsWork, Result, Work, criterion, text_of
+from evalnb.subjects.code.suites import lacks, verdicts, witness
+from evalnb.subjects.code.suites.blanks import GROUP, ShowMessages
+from evalnb.subjects.code.suites.modules import import_plan
+from evalnb.subjects.code.suites.patterns import matches_any
+from evalnb.subjects.code.suites.project import Project
+from evalnb.subjects.code.suites.reports import Case, Issue, Status
+
+MAX_RESTARTS = 25
+_TESTS_IN_A_RUN = 4  # that may each take all their time before pytest is started again
+
+
+@criterion("Passes the pytest tests in {tests}", group=GROUP, at_once=sandbox.cores())
+def pytest_suite(
+    work: Work,
+    tests: Annotated[
+        str,
+        Blank(
+            help="Files, folders or patterns among your files, with commas between. Empty is all.",
+            show=lambda tests: tests or "the teacher's files",
+        ),
+    ] = "",
+    seconds: Annotated[float, Blank(help="For each test.", minimum=0.1, maximum=600)] = 5,
+    show_messages: ShowMessages = False,
+) -> Result:
+    """Runs the pytest files that come with the checklist on the student's Python file or notebook,
+    and gives a share of the points for each test that passes."""
+    project = Project.of(work)
+    modules = _test_modules(project, tests)
+    expected = _expected(project, modules)
+    _require_python(work, project)
+    cases, strays = _run(work, project, modules, seconds, expected)
+    if any(case.status for case in cases):
+        lacks.in_messages(found.message for found in (*cases, *strays))
+    result = verdicts.of_tests([_explained(case) for case in cases], project, show_messages)
+    return _mentioning(strays, result, project)
+
+
+def _test_modules(project: Project, tests: str) -> list[str]:
+    python = [path for path in sorted(project.teacher) if path.endswith(".py")]
+    if patterns := [pattern.strip() for pattern in tests.split(",") if pattern.strip()]:
+        python = [p for p in python if matches_any(p, (f"**/{one}" for one in patterns))]
+    modules = [
+        path
+        for path in python
+        if matches_any(path, witness.TEST_FILES) or re.search(rb"def test", project.teacher[path])
+        if not path.endswith("conftest.py")
+    ]
+    if not modules:
+        which = f"“{tests}” names no pytest file" if patterns else "There is no pytest file"
+        raise CouldNotCheck(f'{which} among the checklist\'s files: list it under "files".')
+    return modules
+
+
+def _expected(project: Project, modules: list[str]) -> list[str]:
+    record = witness.survey(project.teacher, modules)
+    for case in record.cases:
+        if case.message.startswith(("SyntaxError", "IndentationError", "TabError")):
+            raise CouldNotCheck(f"The teacher's {case.group} has a syntax error.")
+    return record.found
+
+
+def _require_python(work: Work, project: Project) -> None:
+    if any(path.endswith((".py", ".ipynb")) for path in project.own):
+        return
+    for path in project.teacher:
+        is_solution = path.endswith(".py") and b"test" not in project.teacher[path]
+        if is_solution and project.prefix + path in work.files:
+            raise CouldNotCheck(
+                f"The checklist's {path} would be tested in place of the student's: "
+                'take it out of "files".'
+            )
+    raise NeedsWork("No Python file or notebook was handed in.")
+
+
+def _run(
+    work: Work, project: Project, modules: list[str], seconds: float, expected: list[str]
+) -> tuple[list[Case], list[Issue]]:
+    """A test that hangs or kills the process fails alone: pytest starts again after it."""
+    plan = import_plan(project) | {"tests": modules, "seconds": seconds}
+    limits = sandbox.Limits(seconds=2 + _TESTS_IN_A_RUN * seconds)
+    cases: list[Case] = []
+    found, strays = list(expected), []
+    for _ in range(MAX_RESTARTS):
+        done = set(map(witness.id_of, cases))
+        left = [f"./{module}" for module in modules if module not in done]
+        if not left:
+            break
+        with sandbox.open_box(project.files, limits=limits, stop=work.stop) as box:
+            record, run = witness.run_pytest(
+                box, project.teacher, project.own, left, done=sorted(done), **plan
+            )
+        cases += record.cases
+        found += record.found
+        strays += record.strays
+        if not record.running:
+            break
+        # When the whole run's time is up, the tests before this one may be the ones that used it.
+        if run.exceeded != "time" or not record.cases:
+            cases.append(record.interrupted(run))
+    if not cases:
+        output = text_of(run.stdout)
+        lacks.in_messages([output])
+        if run.status in (3, 4, 5) and not record.strays and not expected:
+            raise CouldNotCheck("pytest ran no test: check the test files and pytest's settings.")
+        raise NeedsWork(f"No test could run: the program {run.ending}.")
+    return witness.tally(cases, list(dict.fromkeys(found))), strays
+
+
+def _explained(case: Case) -> Case:
+    """Imports that fail are the commonest fault, and their messages quote the test."""
+    if case.status == Status.PASSED or case.cause:
+        return case
+    if found := re.match(r"ModuleNotFoundError: No module named '([\w.]{1,60})'", case.message):
+        return replace(case, cause=f"The tests need a module named {found[1]}, which is missing.")
+    if found := re.match(
+        r"ImportError: cannot import name '(\w{1,60})'"
+        r"|AttributeError: module '\w+' has no attribute '(\w{1,60})'",
+        case.message,
+    ):
+        return replace(case, cause=f"“{found[1] or found[2]}” is not defined: check its name.")
+    return case
+
+
+def _mentioning(strays: list[Issue], result: Result, project: Project) -> Result:
+    places = dict.fromkeys(
+        project.evidence(stray.path, stray.line, "This fails when the tests import the file.")
+        for stray in strays
+        if stray.path in project.own
+    )
+    if not places:
+        return result
+    return replace(
+        result,
+        feedback=f"{result.feedback} Code outside your functions failed and was passed over.",
+        evidence=(*result.evidence, *list(places)[:10]),
+        private="\n".join([result.private, *(s.message[:200] for s in strays[:10])]).strip(),
+    )

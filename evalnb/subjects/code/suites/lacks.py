@@ -1,0 +1,62 @@
+"""Telling a missing tool, library or network from a fault in the work."""
+
+import re
+from collections.abc import Iterable
+
+from evalnb import sandbox
+from evalnb.model import CouldNotCheck
+
+LIBRARIES = frozenset(
+    ["bandit", "black", "bs4", "coverage", "cpplint", "cv2", "django", "flake8", "flask", "freezegun", "httpx", "hypothesis", "isort", "matplotlib", "mock", "mypy", "networkx", "nose", "numpy", "pandas", "parameterized", "PIL", "polars", "pycodestyle", "pydantic", "pygame", "pylint", "pytest", "radon", "requests", "ruff", "scipy", "seaborn", "sklearn", "sqlalchemy", "statsmodels", "sympy", "tensorflow", "tkinter", "torch", "xmlrunner", "yaml"]
+)
+_MODULE = re.compile(r"No module named '?(\w+)")
+_PLUGIN = re.compile(r"fixture '(\w{1,40})' not found|async def functions are not natively")
+_COMMAND = re.compile(
+    r"(?:^|: )‘?'?([\w+-][\w.+-]{0,60})’?'?: (?:command not found|not found)$"
+    r"|^(?:make|(?:/usr/bin/)?env)(?:\[\d+\])?: ‘?'?([\w+-]{1,60})’?'?: No such file",
+    re.MULTILINE,
+)
+_FRAMEWORK = re.compile(
+    r"evalnb lacks: (\S{1,60})|package (org\.(?:junit|hamcrest|assertj|mockito))[\w.]* does not exist"
+    r"|(gtest|gmock|catch2|CUnit|criterion)/[\w.]{1,40}: No such file|Could NOT find (\w{1,40})"
+    r"|Unable to access jarfile (/usr/\S{1,100})|(JAVA_HOME) is not set"
+)
+_NETWORK = re.compile(
+    r"Temporary failure in name resolution|Could not resolve (host|all)|UnknownHostException"
+    r"|EAI_AGAIN|ENOTFOUND|Network is unreachable|java\.net\.(Socket|Connect)Exception"
+    r"|Unable to load the service index|Could not transfer artifact|connect EPERM"
+    r"|No matching distribution found|Could not determine a usable (local|wildcard) IP"
+)
+
+
+def refuse_tool(name: str, box: sandbox.Box, image: str) -> CouldNotCheck:
+    if box.backend == "docker":
+        return CouldNotCheck(f"“{name}” is not in the image: use an image that has it.")
+    other = f", or start Docker so that the image “{image}” is used" if image else ""
+    return CouldNotCheck(f"“{name}” is not installed on this computer: install it{other}.")
+
+
+def in_output(output: str, box: sandbox.Box, image: str) -> None:
+    """Raises CouldNotCheck if a failure was for want of something that the teacher must supply."""
+    output = output[:20_000] + "\n" + output[-20_000:]
+    for first, second in _COMMAND.findall(output)[:10]:
+        if not box.has(first or second):
+            raise refuse_tool(first or second, box, image)
+    if found := _FRAMEWORK.search(output):
+        raise refuse_tool(found[found.lastindex or 0], box, image)
+    if libraries := LIBRARIES.intersection(_MODULE.findall(output)):
+        raise refuse_tool(min(libraries), box, image)
+    if _NETWORK.search(output):
+        raise CouldNotCheck(
+            "This step needs the network, and students' code runs without one. "
+            "Install what it downloads beforehand, or use an image that has it."
+        )
+
+
+def in_messages(messages: Iterable[str]) -> None:
+    for message in messages:
+        if libraries := LIBRARIES.intersection(_MODULE.findall(message)):
+            raise CouldNotCheck(f"Python's “{min(libraries)}” is not installed: install it.")
+        if found := _PLUGIN.search(message):
+            need = f"the fixture “{found[1]}”" if found[1] else "a plugin for async tests"
+            raise CouldNotCheck(f"The tests need {need}: add its conftest.py or install it.")

@@ -1,0 +1,162 @@
+"""The files that a test suite or a step is run on: the student's, with the teacher's laid over."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import accumulate
+
+from evalnb.model import Evidence, Files, Work, text_of
+from evalnb.subjects.code.suites.patterns import matches_any
+
+TOOLS = ".evalnb"  # the folder of what evalnb adds to a run
+QUOTE = 12  # this many characters in a row from a hidden file count as quoting it
+MAX_SOURCE = 300_000  # bytes; a larger hidden file is data
+
+# These steer a test runner or a linter, so only the teacher's count.
+PYTEST_SETTINGS = (
+    *("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini"),
+    *("pyproject.toml", "tox.ini", "setup.cfg"),
+)
+_SETTINGS = re.compile(
+    r"conftest\.py|\.codeclimate\.(yml|json)|codefreak\.ya?ml|\.?pylintrc(\.toml)?|\.?ruff\.toml"
+    r"|\.flake8|\.pycodestyle|\.pep8|\.bandit|radon\.cfg|cpplint\.cfg|\.?shellcheckrc"
+    r"|\.eslint(rc.*|ignore)|(eslint|jest|vitest)\.config\.\w+|\.mocharc\.\w+"
+    r"|junit-platform\.properties|" + "|".join(map(re.escape, PYTEST_SETTINGS))
+)
+# These would run in place of the source, or of the tools themselves.
+_STAND_INS = re.compile(
+    r"\.(pyc|pth|class)$|(^|/)(__pycache__|[^/]*\.(dist|egg)-info)/|(^|/)(site|user)customize\b"
+    r"|^(_?pytest|py|pluggy|iniconfig|unittest|pip|pylint|evalnb_\w+)(\.py$|\..*so$|/)"
+    rf"|^__init__\.py$|^{re.escape(TOOLS)}(/|$)"
+)
+_TAMPERING = re.compile(
+    rb"os\._exit|\b_pytest\b|junitxml|evalnb|def __eq__\([^()]{0,40}\):\s{0,40}return True"
+)
+
+
+def is_setting(path: str) -> bool:
+    return bool(_SETTINGS.fullmatch(path.rpartition("/")[2].lower()))
+
+
+@dataclass(frozen=True)
+class Project:
+    own: Files  # the student's, by their paths in the project
+    teacher: Files
+    hidden: tuple[bytes, ...]  # the teacher's files that students may not read
+    folder: str  # of the task, among the teacher's files
+    prefix: str  # of the project within the student's files
+    left_out: tuple[str, ...]
+
+    @staticmethod
+    def of(
+        work: Work,
+        folder: str = "",
+        hidden: str = "",
+        protected: str = "",
+        *,
+        reports: str = "",
+        commands: str = "",
+    ) -> "Project":
+        """`hidden`, `protected` and `reports` hold one pattern a line."""
+        folder = f"{folder.strip('/')}/" if folder.strip("/") else ""
+        stale, secret, given = reports.splitlines(), hidden.splitlines(), protected.splitlines()
+        teacher = {
+            path: data
+            for path, data in _within(folder, work.teacher_files).items()
+            if not matches_any(path, stale)
+        }
+        named = "\n".join((commands, hidden, protected, *teacher)).encode(errors="replace")
+        prefix = _prefix(work.files, folder, (named, *teacher.values()))
+        handed_in = _within(prefix, work.files)
+        taken = {path.lower().removesuffix(".py") for path in teacher}
+        folders = {parent for path in teacher for parent in _parents(path.lower())}
+        own = {
+            path: data
+            for path, data in handed_in.items()
+            if not (is_setting(path) or _STAND_INS.search(path.lower()))
+            and not matches_any(path, (*secret, *given, *stale))
+            and taken.isdisjoint((path.lower().removesuffix(".py"), *_parents(path.lower())))
+            and path.lower() not in folders
+        }
+        unseen = tuple(
+            data
+            for path, data in teacher.items()
+            if not is_setting(path) or path.endswith(".py")
+            if matches_any(path, secret) or not matches_any(path, given)
+        )
+        left_out = (p for p in handed_in if p not in own and handed_in[p] != teacher.get(p))
+        return Project(own, teacher, unseen, folder, prefix, tuple(sorted(left_out)))
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        return {**self.own, **self.teacher}
+
+    def own_path(self, reported: str) -> str | None:
+        """The student's file that a tool means by an absolute path, a relative one or a name."""
+        path = self._known(reported) or self._by_name.get(reported)
+        return path if path in self.own else None
+
+    def is_teachers(self, reported: str) -> bool:
+        return self._known(reported) in self.teacher or f"{TOOLS}/" in reported
+
+    def evidence(self, path: str, line: int, label: str, last_line: int = 0) -> Evidence:
+        return Evidence(self.prefix + path, line, last_line, label=label)
+
+    def quotes_hidden(self, text: str) -> bool:
+        return not _quotations(self.hidden).isdisjoint(_runs(text))
+
+    def remarks(self) -> list[str]:
+        """What the teacher should know about the files."""
+        remarks = [
+            f"Worth a look: {path} has “{' '.join(text_of(found[0]).split())}”, "
+            "which can be used to fake a pass."
+            for path, data in self.own.items()
+            if path.endswith((".py", ".ipynb")) and (found := _TAMPERING.search(data))
+        ]
+        if names := [path for path in self.left_out if "__pycache__" not in path]:
+            remarks.append(f"Handed in, but left out of the run: {', '.join(names[:10])}.")
+        return remarks[-10:]
+
+    def _known(self, reported: str) -> str | None:
+        parts = reported.replace("\\", "/").split("/")[-40:]
+        tails = ("/".join(parts[start:]) for start in range(len(parts)))
+        return next((path for path in tails if path in self.own or path in self.teacher), None)
+
+    @cached_property
+    def _by_name(self) -> dict[str, str]:
+        return {path.rpartition("/")[2]: path for path in self.own}
+
+
+def _within(prefix: str, files: Files) -> dict[str, bytes]:
+    return {path[len(prefix) :]: data for path, data in files.items() if path.startswith(prefix)}
+
+
+def _parents(path: str) -> Iterator[str]:
+    return accumulate(path.split("/")[:-1], lambda parent, name: f"{parent}/{name}")
+
+
+def _prefix(files: Files, folder: str, mentions: Sequence[bytes]) -> str:
+    """The task's folder if the student has one, and within it any folder that wraps everything
+    and that the teacher never mentions."""
+    named = (f"{parent}/" for path in files for parent in _parents(path))
+    tasks = [path for path in named if folder and f"/{path}".lower().endswith(f"/{folder}".lower())]
+    prefix = min(tasks, key=len, default="")
+    while len(tops := {path.partition("/")[:2] for path in _within(prefix, files)}) == 1:
+        name, slash = tops.pop()
+        word = rb"(?<![\w-])%s(?![\w-])" % re.escape(name.encode(errors="replace"))
+        if not slash or any(re.search(word, text) for text in mentions):
+            break
+        prefix += f"{name}/"
+    return prefix
+
+
+@lru_cache(maxsize=4)
+def _quotations(hidden: tuple[bytes, ...]) -> frozenset[str]:
+    sources = (data for data in hidden if len(data) <= MAX_SOURCE and b"\0" not in data)
+    return frozenset(run for data in sources for run in _runs(text_of(data)))
+
+
+def _runs(text: str) -> Iterator[str]:
+    text = " ".join(text.replace('"', "'").split())
+    return (text[start : start + QUOTE] for start in range(len(text) - QUOTE + 1))

@@ -1,0 +1,147 @@
+"""One Code FREAK step: its own copy of the files, its variables, and its commands in turn."""
+
+import re
+import shlex
+import time
+from dataclasses import dataclass, replace
+from functools import cache
+from uuid import NAMESPACE_URL, uuid5
+
+from evalnb import sandbox
+from evalnb.model import NeedsWork, Work, text_of
+from evalnb.sandbox.terms import MB
+from evalnb.subjects.code.suites import lacks, witness
+from evalnb.subjects.code.suites.patterns import matches
+from evalnb.subjects.code.suites.project import TOOLS, Project
+from evalnb.subjects.code.suites.reports import Case
+
+_PIP = sandbox.Script(witness.PYTEST.path.with_name("pip.py"), preload=("importlib.metadata",))
+_WARM = {"pytest": witness.PYTEST, "py.test": witness.PYTEST, "pip": _PIP, "pip3": _PIP}
+_COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+
+
+@dataclass(frozen=True)
+class Ran:
+    """A command that was run. An exit status of 0 is not enough if it ran pytest."""
+
+    run: sandbox.Run
+    output: str
+    cases: list[Case]  # of any pytest that it started
+    reports: set[str]  # the files in which pytest repeats them
+    cut_short: bool  # pytest began, and then the process left
+
+    @property
+    def ok(self) -> bool:
+        return self.run.ok and not self.cut_short and not any(case.status for case in self.cases)
+
+
+class Step:
+    def __init__(
+        self, work: Work, project: Project, seconds: float, image: str, project_path: str
+    ) -> None:
+        if not project.own:
+            raise NeedsWork("No file of your own was handed in for this.")
+        limits = sandbox.Limits(seconds, 2048 * MB, processes=256, output=8 * MB, disk=1024 * MB)
+        self.project, self.image = project, image
+        self._project_path = project_path.strip().rstrip("/")
+        self._box = work.enter_context(
+            sandbox.open_box(project.files, limits=limits, image=image, stop=work.stop)
+        )
+        self._tools = f"{self._box.folder}/{TOOLS}"
+        self._variables = _variables(work, project)
+        self._box.write(_tools(self._box.python))
+
+    def run_commands(self, commands: list[str], stop_on_fail: bool) -> list[Ran]:
+        """There is no shell. The commands share the step's time, but none is left without any."""
+        done: list[Ran] = []
+        seconds, start = self._box.limits.seconds, time.monotonic()
+        for command in commands:
+            left = max(seconds - (time.monotonic() - start), seconds / len(commands))
+            done.append(self._run([self._placed(word) for word in shlex.split(command)], left))
+            if done[-1].run.exceeded or (stop_on_fail and not done[-1].ok):
+                break
+        return done
+
+    def run_script(self, script: str) -> Ran:
+        path = f"{self._tools}/script"
+        self._box.write({f"{TOOLS}/script": text_of(self._placed(script).encode()).encode()})
+        shell = [] if script.startswith("#!") else ["bash", "-e", "-o", "pipefail"]
+        return self._run([*shell, path], self._box.limits.seconds)
+
+    def reports(self, pattern: str) -> dict[str, bytes]:
+        return self._box.read(lambda path: not path.startswith(TOOLS) and matches(path, pattern))
+
+    def refuse_lacks(self, output: str) -> None:
+        lacks.in_output(output, self._box, self.image)
+
+    def _placed(self, text: str) -> str:
+        """With `project-path` turned into the folder where the files really are."""
+        if not self._project_path.startswith("/"):
+            return text
+        place = rf"(?<![\w./~)}}-]){re.escape(self._project_path)}(?![\w.-])"
+        return re.sub(place, lambda _: self._box.folder, text)
+
+    def _run(self, command: list[str], seconds: float) -> Ran:
+        box, project = self._box, self.project
+        env = self._variables | witness.brief(box, project.teacher, project.own)
+        as_module = command[0] in ("python", "python3") and command[1:2] == ["-m"]
+        name, *arguments = command[2:] if as_module and command[2:] else command
+        script = _WARM.get(name) if box.backend == "native" else None
+        if script is None:
+            env |= {"PYTEST_PLUGINS": "evalnb_pytest", "PYTHONPATH": self._tools}
+            arguments = ["sh", "-c", 'PATH="$0/bin:$PATH" && exec "$@"', self._tools, *command]
+        run = box.run(arguments, script=script, env=env, seconds=seconds, merge_output=True)
+        program = command[0]
+        is_tool = "/" not in program or (program[0] == "/" and not program.startswith(box.folder))
+        if run.status in (126, 127) and is_tool and not script and not box.has(program):
+            raise lacks.refuse_tool(program, box, self.image)
+        record = witness.Record.read(box)
+        cases = witness.cases_of_step(record, run, project)
+        lacks.in_messages(case.message for case in cases)
+        output = _COLOURS.sub("", text_of(run.stdout)).replace(f"{box.folder}/", "")
+        cut_short = bool(record.running or record.unfinished)
+        return Ran(replace(run, stdout=b""), output, cases, record.reports, cut_short)
+
+
+def commands_in(text: str) -> list[str]:
+    """One command a line. Raises ValueError for one that cannot be split into words."""
+    commands = [line.strip() for line in text.splitlines() if line.strip()]
+    for command in commands:
+        try:
+            if not shlex.split(command)[0] or "\0" in command:
+                raise ValueError("no program")
+        except ValueError as fault:
+            raise ValueError(f"cannot be read ({str(fault).lower()}): {command[:80]}") from None
+    return commands
+
+
+@cache
+def _tools(python: str) -> dict[str, bytes]:
+    pip = f'#!/bin/sh\nexec {shlex.quote(python)} "${{0%/*}}/../pip.py" "$@"\n'.encode()
+    files = {script.path.name: script.path.read_bytes() for script in (witness.PYTEST, _PIP)}
+    files |= {"bin/pip": pip, "bin/pip3": pip}
+    return {f"{TOOLS}/{name}": data for name, data in files.items()}
+
+
+def _variables(work: Work, project: Project) -> dict[str, str]:
+    """Ids stay the same from run to run, so a test may seed a student's own numbers with them."""
+    student = work.student
+    first, _, last = student.name.partition(" ")
+    if "," in student.name:
+        last, _, first = student.name.partition(",")
+    assignment = "\n".join(sorted(work.teacher_files))
+    task = f"{assignment}\n{project.folder}"
+    ids = {
+        "USER": student.id,
+        "ASSIGNMENT": assignment,
+        "TASK": task,
+        "SUBMISSION": f"{student.id}\n{assignment}",
+        "ANSWER": f"{student.id}\n{task}",
+    }
+    values = {f"{kind}_ID": str(uuid5(NAMESPACE_URL, f"{kind}:{of}")) for kind, of in ids.items()}
+    values |= {
+        "USER_USERNAME": student.email or student.id,
+        "USER_FIRST_NAME": first.strip(),
+        "USER_LAST_NAME": last.strip(),
+    }
+    return {"CI": "true"} | {f"CODEFREAK_{k}": v.replace("\0", "") for k, v in values.items()}

@@ -1,0 +1,130 @@
+"""Tests and lint issues as a result. What students see of it never quotes a hidden file."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from evalnb.model import Detail, Evidence, Outcome, Result
+from evalnb.subjects.code.suites.project import Project
+from evalnb.subjects.code.suites.reports import Case, Issue, Status
+
+MAX_DETAILS = 1000
+MAX_LINE = 200  # characters of a name, or of a message about a hidden test
+MAX_TEXT = 4000  # characters of a trace or of output
+
+_PLACE = re.compile(
+    r'File "([^"\n]{1,300})", line (\d{1,7})|(?<![\w./-])([\w./-]{1,300}\.\w{1,5})[:(](\d{1,7})\b'
+)
+_EXCEPTION = re.compile(r"(?:\w{1,40}\.){0,6}(\w{0,40}(?:Error|Exception))\b(?:: )?")
+
+
+def of_tests(cases: Sequence[Case], project: Project, show_messages: bool) -> Result:
+    failing = [case for case in cases if case.status != Status.PASSED]
+    details, evidence = [], {}
+    for case in (cases if len(cases) <= MAX_DETAILS else failing)[:MAX_DETAILS]:
+        title = case.name[:MAX_LINE] or "A test with no name"
+        if case.status == Status.PASSED:
+            details.append(Detail(title, Outcome.LOOKS_GOOD, "Passed."))
+            continue
+        text = _explanation(case, project, show_messages)
+        details.append(Detail(title, Outcome.NEEDS_WORK, text, ends(case.trace or case.message)))
+        if places := list(_places(ends(case.trace), project)):
+            # Python prints the innermost frame last, and other languages print it first.
+            place = places[-1 if places[0][0].endswith((".py", ".ipynb")) else 0]
+            evidence.setdefault(place, project.evidence(*place, text[:MAX_LINE]))
+    passed = len(cases) - len(failing)
+    feedback = f"{passed} of {len(cases)} {'test passes' if len(cases) == 1 else 'tests pass'}."
+    if len(causes := {case.cause for case in failing}) == 1 and not passed and all(causes):
+        feedback += f" {causes.pop()}"
+    elif failing:
+        feedback += f" Look again at {_some(case.name[:MAX_LINE] for case in failing)}."
+    return Result(
+        Outcome.NEEDS_WORK if failing else Outcome.LOOKS_GOOD,
+        feedback,
+        share=passed / len(cases) if failing else 0,
+        evidence=tuple(evidence.values()),
+        details=tuple(details),
+        private="\n".join(project.remarks()),
+    )
+
+
+def of_issues(
+    issues: Sequence[Issue], project: Project, *, allowed: int = 0, not_run: Sequence[Detail] = ()
+) -> Result:
+    """Issues in the teacher's files are not the student's. A check not run is never clean."""
+    found = [
+        (issue, path)
+        for issue in dict.fromkeys(issues)
+        if (path := project.own_path(issue.path)) or not project.is_teachers(issue.path)
+    ]
+    details, evidence = list(not_run), []
+    for issue, path in found[:MAX_DETAILS]:
+        message = issue.message[:MAX_TEXT]
+        where = (path or issue.path) + (f", line {issue.line}" if issue.line else "")
+        title = f"{where}: {issue.check}" if where else issue.check
+        if path is None and project.quotes_hidden(message):
+            details.append(Detail(title[:MAX_LINE], Outcome.NEEDS_WORK, private=message))
+            continue
+        details.append(Detail(title[:MAX_LINE], Outcome.NEEDS_WORK, message))
+        if path:
+            label = f"{message[:MAX_LINE]} ({issue.check})"
+            evidence.append(project.evidence(path, issue.line, label, issue.last_line))
+    kinds = _some(check for check, _ in Counter(issue.check for issue, _ in found).most_common())
+    count = f"{len(found)} {'issue' if len(found) == 1 else 'issues'}"
+    if len(found) > allowed:
+        outcome, feedback = Outcome.NEEDS_WORK, f"{count} to fix: {kinds}."
+    else:
+        outcome = Outcome.COULD_NOT_CHECK if not_run else Outcome.LOOKS_GOOD
+        feedback = f"{count}, within the {allowed} allowed." if found else "No issues were found."
+    if not_run:
+        feedback += f" Not run: {', '.join(detail.title for detail in not_run)}."
+    return Result(outcome, feedback, evidence=tuple(evidence), details=tuple(details))
+
+
+def of_output(output: str, project: Project, show_messages: bool) -> tuple[str, list[Evidence]]:
+    """What a student may see of a command's output, and where it points in their files.
+
+    Beside hidden files, that is only the lines that name a place in the student's own.
+    """
+    lines, evidence = [], {}
+    for line in ends(output).splitlines():
+        place = next(_places(line, project), None)
+        if place and not project.quotes_hidden(line.partition(str(place[1]))[2]):
+            lines.append(line.strip()[:MAX_LINE])
+            evidence.setdefault(place, project.evidence(*place, lines[-1]))
+    shown = ends(output) if show_messages or not project.hidden else "\n".join(lines[:10])
+    return shown, list(evidence.values())[:10]
+
+
+def ends(text: str) -> str:
+    """A long text without its middle."""
+    half = MAX_TEXT // 2
+    return (text if len(text) <= MAX_TEXT else f"{text[:half]}\n…\n{text[-half:]}").strip()
+
+
+def _explanation(case: Case, project: Project, show_messages: bool) -> str:
+    if case.cause:
+        return case.cause
+    if case.status == Status.SKIPPED:
+        return "This test was skipped, so it earns nothing."
+    message = case.message.strip()
+    if message and (show_messages or not project.hidden):
+        return ends(message)
+    first = message.partition("\n")[0][:MAX_LINE]
+    raised = _EXCEPTION.match(first)
+    words = first[raised.end() :] if raised else first
+    crash = raised[1] if raised and "Assert" not in raised[1] else ""
+    if words and not project.quotes_hidden(words.removeprefix("assert ")):
+        return f"{crash}: {words}" if crash else words
+    return f"It stopped with {crash}." if crash else "The result is not what the test expects."
+
+
+def _places(text: str, project: Project) -> Iterator[tuple[str, int]]:
+    for found in _PLACE.finditer(text):
+        if path := project.own_path(found[1] or found[3]):
+            yield path, int(found[2] or found[4])
+
+
+def _some(names: Iterable[str]) -> str:
+    listed = list(dict.fromkeys(names))
+    return ", ".join(listed[:5]) + (f" and {len(listed) - 5} more" if len(listed) > 5 else "")
