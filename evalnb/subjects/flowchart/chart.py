@@ -148,10 +148,10 @@ def _from_json(text: str) -> Chart | None:
     steps = {}
     for shape in saved["shapes"]:
         if isinstance(shape, dict) and "id" in shape:
-            id, kind = str(shape["id"]), _shape(shape.get("type"))
+            id, kind = _one_line(shape["id"]), _shape(shape.get("type"))
             steps[id] = Step(id, _one_line(shape.get("text")), kind if kind in SHAPES else "")
     arrows = [
-        Arrow(str(arrow.get("fromId")), str(arrow.get("toId")), _one_line(arrow.get("label")))
+        Arrow(*(_one_line(arrow.get(key)) for key in ("fromId", "toId", "label")))
         for arrow in saved["arrows"]
         if isinstance(arrow, dict)
     ]
@@ -165,4 +165,5 @@ def _shape(typed: Any) -> str:
 
 
 def _one_line(typed: Any) -> str:
-    return "" if typed is None else " ".join(str(typed).split())
+    text = "" if typed is None else " ".join(str(typed).split())
+    return text.encode(errors="replace").decode()  # JSON can spell half of a character

@@ -54,19 +54,47 @@ class Matcher:
         }
 
     def compare(self) -> Comparison:
-        pairing, exhaustive = self._best_pairing()
-        best = self._judge(pairing)
-        if best.share < 1 and not exhaustive and (complete := self._complete_pairing()):
+        """A narrow search settles nearly all work; only what it leaves in doubt costs more."""
+        ceiling = self._ceiling()
+        widest = _BEAM_TRIES // max(1, sum(map(len, self.candidates.values())))
+        tried = []
+        for width in (1, min(16, widest), widest):
+            pairing, exhaustive = self._best_pairing(max(1, width))
+            tried.append(self._judge(pairing))
+            if settled := exhaustive or tried[-1].share >= ceiling:
+                break
+        if not settled and ceiling == 1 and (complete := self._complete_pairing()):
             return self._judge(complete)
-        return best
+        return max(reversed(tried), key=lambda comparison: comparison.share)
 
-    def _best_pairing(self) -> tuple[Pairing, bool]:
+    def _ceiling(self) -> float:
+        """A share that no pairing exceeds."""
+        able = {ours: set(candidates) for ours, candidates in self.candidates.items()}
+        steps = sum(any(self._shaped(ours, theirs) for theirs in able[ours]) for ours in able)
+        arrows = sum(
+            len(_labels(self.key, start, end))
+            for start, end in self.key.edges
+            if any(not able[end].isdisjoint(self.work[theirs]) for theirs in able[start])
+        )
+        drawn = sum(len(_labels(self.work, *ends)) for ends in self.work.edges)
+        of_arrows = min(arrows, drawn) / self.arrows if self.arrows else 1
+        return round(STEPS_SHARE * steps / len(self.key) + ARROWS_SHARE * of_arrows, 9)
+
+    def _order(self) -> list[str]:
+        """Steps that are sure come first, and then their neighbours, which they help to place."""
+        joined = self.key.to_undirected(as_view=True)
+        order = dict.fromkeys(id for id in self.key if len(self.candidates[id]) == 1)
+        for piece in nx.connected_components(joined):
+            surest = min(sorted(piece), key=lambda id: len(self.candidates[id]) or len(self.work))
+            order |= dict.fromkeys(nx.dfs_preorder_nodes(joined, surest))
+        return list(order)
+
+    def _best_pairing(self, width: int) -> tuple[Pairing, bool]:
         """A beam search along the arrows, and whether it left no pairing untried."""
-        width = max(4, _BEAM_TRIES // max(1, sum(map(len, self.candidates.values()))))
         wanted = Counter(theirs for them in self.candidates.values() for theirs in them)
         beam: list[tuple[float, Pairing]] = [(0, {})]
         exhaustive = True
-        for ours in nx.dfs_preorder_nodes(self.key.to_undirected(as_view=True)):
+        for ours in self._order():
             candidates = self.candidates[ours]
             scarce = any(wanted[theirs] > len(candidates) for theirs in candidates)
             options: list[tuple[float, Pairing, str | None]] = []
@@ -112,8 +140,8 @@ class Matcher:
         top = [node for node in offers if node[0] == 0]
         if len(nx.bipartite.hopcroft_karp_matching(offers, top)) < 2 * len(self.key):
             return None
-        spare = self.work.size() - self.key.size()
-        if spare < 0 or (spare and not self.extras and len(self.work) == len(self.key)):
+        same_steps = len(self.work) == len(self.key)
+        if same_steps and not self.extras and self.work.size() > self.key.size():
             return None
         tries = count()
 

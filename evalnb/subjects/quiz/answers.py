@@ -70,7 +70,7 @@ def _loads(text: str) -> Any:
 def _cells(row: Any) -> list[Answer]:
     if not isinstance(row, dict):
         return []
-    return [Answer(question=header, text=_text(cell)) for header, cell in row.items()]
+    return [Answer(question=_text(header), text=_text(cell)) for header, cell in row.items()]
 
 
 def _records(saved: Any) -> list[Answer]:
@@ -87,4 +87,5 @@ def _records(saved: Any) -> list[Answer]:
 
 
 def _text(value: Any) -> str:
-    return "" if value is None else str(value).strip()
+    """JSON can spell half of a character, which could be neither stored nor shown."""
+    return "" if value is None else str(value).encode(errors="replace").decode().strip()
