@@ -220,6 +220,7 @@ class Api:
         if attributes.get("blockId") is None and attributes.get("shim") == "TD_ID":
             type = "Math"  # the block of constants lists a namespace
         if (self.list_options(type) and not shadow) or setting("paramFieldEditor"):
+            type = "number" if setting("paramFieldEditor") == "note" else type  # saved in hertz
             return filled(name=part["name"], kind="field", type=type, default=default)
         if not shadow and "min" in parameter.get("options", {}):
             shadow = "math_number_minmax"

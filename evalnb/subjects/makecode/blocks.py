@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Hashable
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from evalnb.model import CouldNotCheck
@@ -14,6 +13,7 @@ from evalnb.subjects.makecode.program import (
     Comment,
     Program,
     Script,
+    disable_duplicates,
     reporter,
     too_deep,
 )
@@ -23,8 +23,8 @@ _DIRECTIVE = re.compile(r"@highlight|@validate-\S+|@collapsed")
 _READING_SLANT = math.sin(math.radians(3))  # Blockly reads a canvas slightly downhill
 
 
-def read(text: str, path: str, *, first_editor: bool = False) -> Program:
-    """`first_editor` is for a project saved by version 0, where some blocks meant another thing."""
+def read(text: str, path: str, version: str = "") -> Program:
+    """`version` is that of the editor that saved it, where known."""
     if "<!DOCTYPE" in text:  # it could define entities that expand without end
         raise _damaged(path, "it has a DOCTYPE")
     try:
@@ -34,7 +34,7 @@ def read(text: str, path: str, *, first_editor: bool = False) -> Program:
     namespace, _, name = root.tag.rpartition("}")
     if name != "xml":
         raise _damaged(path, "it holds no blocks")
-    return _Workspace(len(namespace) + bool(namespace), first_editor).read(root)
+    return _Workspace(len(namespace) + bool(namespace), version).read(root)
 
 
 def _damaged(path: str, cause: str) -> CouldNotCheck:
@@ -44,9 +44,9 @@ def _damaged(path: str, cause: str) -> CouldNotCheck:
 
 
 class _Workspace:
-    def __init__(self, prefix: int, first_editor: bool) -> None:
+    def __init__(self, prefix: int, version: str) -> None:
         self.prefix = prefix  # the length of the namespace in each tag
-        self.first_editor = first_editor
+        self.version = version
         self.variables: dict[str | None, str] = {}
         self.scripts: list[Script] = []
         self.position = (0.0, 0.0)
@@ -65,7 +65,7 @@ class _Workspace:
                 runs = _starts_itself(stack[0], element)
                 self.scripts.append(Script(stack, *self.position, "" if runs else "loose"))
         self.scripts.sort(key=lambda script: script.y + script.x * _READING_SLANT)
-        _disable_duplicates(self.scripts)
+        disable_duplicates(self.scripts)
         return Program(self.scripts, comments)
 
     def stack(self, element: Element | None, depth: int) -> list[Block]:
@@ -99,7 +99,7 @@ class _Workspace:
                 mutation = child
         if mutation is not None:
             _mutate(block, mutation)
-        upgrade(block, self.first_editor)
+        upgrade(block, self.version)
         if spec := SPECS.get(block.type):
             _repair(block, spec)
         return block, below
@@ -181,22 +181,3 @@ def _starts_itself(block: Block, element: Element) -> bool:
     # Saved marks go stale, so the editor ignores them; of an extension nothing else is known.
     marked = element.get("disabled") == "true" or element.get("disabled-reasons")
     return "HANDLER" in block.bodies and not marked
-
-
-def _disable_duplicates(scripts: list[Script]) -> None:
-    """Of several handlers for the very same event, only the highest on the canvas runs."""
-    seen: set[Hashable] = set()
-    for script in scripts:
-        head = script.blocks[0]
-        spec = SPECS.get(head.type)
-        if script.disabled or not spec or spec.repeatable or spec.category == "functions":
-            continue
-        key = spec.handler_key or _event_key(head)
-        if key in seen:
-            script.disabled = "duplicate"
-        seen.add(key)
-
-
-def _event_key(block: Block) -> Hashable:
-    inputs = frozenset((name, _event_key(value)) for name, value in block.inputs.items())
-    return block.type, frozenset(block.fields.items()), inputs

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from evalnb.subjects.makecode.metadata import OPTIONS, SPECS, Slot
-from evalnb.subjects.makecode.program import Block
+from evalnb.subjects.makecode.program import CODE, Block
 
 # Blocks whose own words are too few to tell them apart.
 _NAMES = {
@@ -35,6 +35,13 @@ _NAMES = {
     "device_random": "pick random",
     "device_note": "note",
     "device_arrow": "arrow direction",
+    "control_event_source_id": "event source",
+    "control_event_value_id": "event value name",
+    "array_indexof": "find index in array",
+    "string_indexof": "find index in text",
+    "array_unshift": "insert at beginning (for the new length)",
+    "math_modulo": "remainder",
+    "servoservostop": "stop servo",
     "device_plot": "plot",
     "device_unplot": "unplot",
     "device_point": "point",
@@ -59,7 +66,7 @@ _NAMES = {
 def label(id: str) -> str:
     """A kind of block: "show number", "on button … pressed". An extension's goes by its id."""
     if id in _NAMES or id not in SPECS:
-        return _NAMES.get(id, id)
+        return _NAMES.get(id, id.removeprefix(CODE))
     return _words(id, {}) or id
 
 

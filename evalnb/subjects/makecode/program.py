@@ -1,15 +1,16 @@
 """A program as a tree of blocks, whether it was written in blocks, JavaScript or Python."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
 from evalnb.model import CouldNotCheck
-from evalnb.subjects.makecode.metadata import OPTIONS, Slot
+from evalnb.subjects.makecode.metadata import OPTIONS, SPECS, Slot
 
 Language = Literal["blocks", "javascript", "python"]
 
-MAX_DEPTH = 150
+MAX_DEPTH = 100
+CODE = "code:"  # starts the type of text for which there is no block, such as "code:switch"
 PLAIN_TYPES = ("number", "string", "boolean")
 
 
@@ -26,6 +27,7 @@ class Block:
     last_line: int = 0
     # Set by the program:
     enabled: bool = True
+    statement: bool = True  # it stands in a stack, not in another block's input
     index: int = 0  # in `Program.blocks`, where all that it holds follows it, up to `end`
     end: int = 0
 
@@ -38,6 +40,14 @@ class Block:
         yield from self.inputs.values()
         for body in self.bodies.values():
             yield from body
+
+    def walk(self) -> Iterator["Block"]:
+        """Itself and all that it holds."""
+        waiting = [self]
+        while waiting:
+            block = waiting.pop()
+            yield block
+            waiting += block.children()
 
 
 @dataclass(slots=True, eq=False)
@@ -75,8 +85,11 @@ class Program:
         block.enabled = enabled
         block.index = len(self.blocks)
         self.blocks.append(block)
-        if block.inputs or block.bodies:
-            for child in block.children():
+        for value in block.inputs.values():
+            value.statement = False
+            self._number(value, enabled)
+        for body in block.bodies.values():
+            for child in body:
                 self._number(child, enabled)
         block.end = len(self.blocks)
 
@@ -108,3 +121,22 @@ def pin(member: str, slot: Slot) -> Block:
         return Block(slot.shadow, {"pin": readable}, shadow=True)
     kind = "digital" if member.startswith("Digital") else "analog"
     return Block(f"{kind}_pin_shadow", {"pin": member}, shadow=True)
+
+
+def disable_duplicates(scripts: Iterable[Script]) -> None:
+    """Of several handlers for the very same event, only the first given runs."""
+    seen: set[Hashable] = set()
+    for script in scripts:
+        head = script.blocks[0]
+        spec = SPECS.get(head.type)
+        if script.disabled or not spec or spec.repeatable or spec.category == "functions":
+            continue
+        key = spec.handler_key or _event_key(head)
+        if key in seen:
+            script.disabled = "duplicate"
+        seen.add(key)
+
+
+def _event_key(block: Block) -> Hashable:
+    inputs = frozenset((name, _event_key(value)) for name, value in block.inputs.items())
+    return block.type, frozenset(block.fields.items()), inputs

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from evalnb.model import CouldNotCheck, Files, text_of
@@ -43,16 +43,17 @@ class Source:
     language: Language = "blocks"
     name: str = ""
     version: str = ""  # of the editor that saved it
+    extended: bool = False  # it may call code that is not MakeCode's own
 
     def program(self) -> Program:
         """Raises CouldNotCheck, or NeedsWork with the line of a syntax error."""
         if self.problem:
             raise CouldNotCheck(self.problem)
         if self.language == "blocks":
-            return blocks.read(self.text, self.file, first_editor=self.version.startswith("0."))
+            return blocks.read(self.text, self.file, self.version)
         from evalnb.subjects.makecode import text  # tree-sitter is slow to import
 
-        return text.read(self.text, self.file, self.language)
+        return text.read(self.text, self.file, self.language, self.extended)
 
 
 def find(files: Files) -> list[Source]:
@@ -88,14 +89,15 @@ def _project(paths: tuple[str, ...], folder: str, files: Files, config: dict[str
         return Source(paths, str(another_target(title, target)))
     for name in _CURRENT.get(str(config.get("preferredEditor")), _MAIN):
         if files.get(name, b"").strip():
-            about = {
-                "name": str(config.get("name", "")),
-                "version": str(versions.get("target", "")),
-            }
-            return _source(paths, folder + name, files[name], _MAIN[name], **about)
-    return Source(
-        paths, f"{title} holds no program: its main file is empty or missing. {ASK_AGAIN}"
-    )
+            return replace(
+                _source(paths, folder + name, files[name], _MAIN[name]),
+                name=str(config.get("name", "")),
+                version=str(versions.get("target", "")),
+                extended=any(home != "*" for home in packages.values())
+                or any(path.endswith(".ts") and path != "main.ts" for path in files),
+            )
+    cause = "holds no program: its main file is empty or missing"
+    return Source(paths, f"{title} {cause}. {ASK_AGAIN}")
 
 
 def _table(config: dict[str, Any], key: str) -> dict[str, Any]:
@@ -103,19 +105,12 @@ def _table(config: dict[str, Any], key: str) -> dict[str, Any]:
     return table if isinstance(table, dict) else {}
 
 
-def _source(
-    paths: tuple[str, ...],
-    file: str,
-    data: bytes,
-    language: Language,
-    name: str = "",
-    version: str = "",
-) -> Source:
+def _source(paths: tuple[str, ...], file: str, data: bytes, language: Language) -> Source:
     if len(data) > MAX_SOURCE:
         return Source(paths, f"{file} is larger than {MAX_SOURCE // 2**20} MB. {ASK_AGAIN}")
     if not data.strip():
         return Source(paths, f"{file} is empty. {ASK_AGAIN}")
-    return Source(paths, "", file, text_of(data), language, name, version)
+    return Source(paths, "", file, text_of(data), language)
 
 
 def _single_files(files: Files) -> Iterator[Source]:

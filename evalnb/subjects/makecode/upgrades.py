@@ -10,7 +10,7 @@ _PIN_INPUTS = {
 }
 
 
-def upgrade(block: Block, first_editor: bool) -> None:
+def upgrade(block: Block, version: str) -> None:
     fields = block.fields
     match block.type:
         case "basic_show_icon" | "builtin_image" if fields.get("i") == "IconNames.EigthNote":
@@ -23,11 +23,11 @@ def upgrade(block: Block, first_editor: bool) -> None:
             block.inputs["text"] = block.inputs.pop("message")
         case _ if "LED00" in fields:
             block.fields = {"LEDS": _picture(fields)}
-        case kind if kind in _PIN_INPUTS:
+        case kind if kind in _PIN_INPUTS and version:
             for slot in _PIN_INPUTS[kind]:
                 if slot.name in fields:
                     block.inputs = {slot.name: pin(fields.pop(slot.name), slot)} | block.inputs
-        case _ if first_editor:
+        case _ if version.startswith("0."):
             _from_first_editor(block)
 
 

@@ -1,0 +1,110 @@
+"""Which blocks are loops, events, input, output and so on."""
+
+import re
+
+from evalnb.subjects.makecode.metadata import SPECS
+from evalnb.subjects.makecode.program import CODE, Block
+
+
+def _ids(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+LOOPS = _ids("""controls_repeat_ext device_while pxt_controls_for pxt_controls_for_of
+    controls_simple_for controls_for_of""")
+CONDITIONALS = _ids(f"controls_if {CODE}switch {CODE}conditional")
+OPERATORS = _ids("math_arithmetic math_modulo logic_compare logic_operation logic_negate")
+DEFINITIONS = _ids("function_definition procedures_defnoreturn")
+CALLS = _ids("function_call function_call_output procedures_callnoreturn")
+WRITES = _ids("variables_set variables_change")
+READS = _ids("""variables_get variables_get_reporter controls_simple_for controls_for_of
+    radio_on_packet radio_on_number radio_on_string radio_on_value radio_on_buffer""")
+GREY = _ids("typescript_statement typescript_expression")
+COORDINATES = _ids("""device_plot device_led_toggle device_unplot device_point
+    device_plot_brightness device_point_brightness game_create_sprite""")
+SENDS = _ids(f"""radio_datagram_send radio_datagram_send_value radio_datagram_send_string
+    radioBroadcastMessage {CODE}radio.sendBuffer""")
+_RADIO_EVENTS = frozenset(
+    id for id, spec in SPECS.items() if spec.category == "radio" and spec.shape == "event"
+)
+RECEIVES = _RADIO_EVENTS | _ids("radio_datagram_receive radio_datagram_receive_string")
+EVENTS = (
+    frozenset(id for id, spec in SPECS.items() if spec.shape == "event" and not spec.repeatable)
+    - DEFINITIONS
+    - {"pxt-on-start"}
+)
+_INPUT = (EVENTS - {"melody_on_event", "on log full"}) | RECEIVES
+_INPUT |= _ids("""device_acceleration device_get_analog_pin device_get_button2
+    device_get_digital_pin device_get_light_level device_get_magnetic_force device_get_rotation
+    device_get_sound_level device_heading device_pin_is_pressed device_temperature deviceisgesture
+    input_logo_is_pressed music_sound_is_playing pins_i2c_readnumber pins_pulse_duration
+    pins_pulse_in serial_read_buffer serial_read_line serial_read_until serial_readbuffer
+    bluetooth_uart_read record_startRecording""")
+_PICTURES = _ids(f"""device_show_leds basic_show_icon basic_show_arrow device_show_image_offset
+    device_scroll_image device_plot device_led_toggle device_plot_brightness
+    {CODE}basic.showAnimation {CODE}basic.plotLeds {CODE}led.plotAll {CODE}led.toggleAll
+    {CODE}Image.plotImage {CODE}Image.plotFrame {CODE}Image.showFrame""")
+_DISPLAYS = _PICTURES | _ids("device_show_number device_print_message device_plot_bar_graph")
+_SOUNDS = _ids(f"""music_playable_play music_playable_play_default_bkg device_ring device_play_note
+    playMelody device_start_melody soundExpression_playSoundEffect SoundExpression_play
+    SoundExpression_playUntilDone device_analog_pitch record_playAudio {CODE}music.beginMelody""")
+_OUTPUT = _DISPLAYS | _SOUNDS
+_OUTPUT |= _ids(f"""game_create_sprite game_game_over game_add_score game_remove_life
+    game_start_countdown
+    device_set_digital_pin device_set_analog_pin device_set_servo_pin device_set_servo_pulse
+    i2c_writenumber spi_write servoservosetangle servoservorun servoservosetpulse
+    serial_writeline serial_writenumber serial_writenumbers serial_writestring serial_writevalue
+    serial_writebuffer radio_write_value_serial radio_write_packet_serial
+    bluetooth_uart_write bluetooth_uart_line bluetooth_uart_writenumber bluetooth_uart_writevalue
+    devices_camera devices_remote_control devices_alert dataloggerlog dataloggerlogdata
+    {CODE}game.showScore {CODE}console.log {CODE}console.logValue""")
+
+# What a block blank may name in place of one block, so that every fair solution passes.
+FAMILIES = {
+    "any_display": ("a block that shows something", _DISPLAYS),
+    "any_picture": ("a block that shows a picture", _PICTURES),
+    "any_sound": ("a block that plays a sound", _SOUNDS),
+    "any_loop": ("a loop", LOOPS | {"device_forever", "every_interval"}),
+    "any_random": (
+        "a block that picks at random",
+        _ids(f"""device_random device_random_deprecated logic_random array_pickRandom
+            {CODE}Math.random"""),
+    ),
+    "any_radio_send": ("a “radio send” block", SENDS),
+    "any_radio_receive": ("an “on radio received” block", RECEIVES),
+    "any_event": ("an event handler", EVENTS),
+}
+
+# An extension's blocks are not in a project's files, so their ids have to speak for them.
+_SENSES = re.compile(
+    r"read|ping$|sonar|ultrason|sens|distance|temp|humid|moist|pressure|pressed|detect|measure",
+    re.I,
+)
+_SETS_UP = re.compile(r"init|setup|config|calibrat|connect|brightness", re.I)
+
+
+def function_name(block: Block) -> str:
+    """Of a definition or a call."""
+    return block.fields.get("NAME" if block.type.startswith("procedures") else "function_name", "")
+
+
+def is_extension(block: Block) -> bool:
+    return block.type not in SPECS and not block.type.startswith(CODE)
+
+
+def is_event(block: Block) -> bool:
+    return block.type in EVENTS or (is_extension(block) and "HANDLER" in block.bodies)
+
+
+def is_input(block: Block) -> bool:
+    if is_extension(block):
+        return is_event(block) or (not block.statement and bool(_SENSES.search(block.type)))
+    return block.type in _INPUT
+
+
+def is_output(block: Block) -> bool:
+    if is_extension(block):
+        return block.statement and not block.bodies and not _SETS_UP.search(block.type)
+    if block.type == "game_set_life":  # no lives left shows "game over"
+        return any(value.fields.get("NUM") == "0" for value in block.inputs.values())
+    return block.type in _OUTPUT

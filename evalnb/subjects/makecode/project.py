@@ -1,0 +1,207 @@
+"""A student's project, and the questions that criteria ask of it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+from typing import Self
+
+from evalnb.model import CouldNotCheck, EvalnbError, Evidence, Files, Work
+from evalnb.subjects.makecode import kinds, patterns, sources
+from evalnb.subjects.makecode.containers import ASK_AGAIN
+from evalnb.subjects.makecode.kinds import function_name
+from evalnb.subjects.makecode.metadata import SPECS
+from evalnb.subjects.makecode.program import Block, Program
+
+MAX_EVIDENCE = 100
+
+
+class Project:
+    def __init__(self, source: sources.Source) -> None:
+        self.source = source
+        self.program = source.program()
+        self._by_type: dict[str, list[Block]] = defaultdict(list)
+        for block in self.program.blocks:
+            self._by_type[block.type].append(block)
+        self._grey_of: dict[Block, Block] = {}  # for each block read out of a grey one
+        self._code: dict[Block, Program] = {}  # for each grey block
+
+    @classmethod
+    def read(cls, work: Work) -> Self:
+        found = sources.find(work.files)
+        usable = [source for source in found if not source.problem] or found[:1]
+        if not usable:
+            raise CouldNotCheck(_why_none(work.files))
+        first, *others = usable
+        project = cls(first)
+        for other in others:
+            if other.text != first.text and _outline(other.program()) != _outline(project.program):
+                raise CouldNotCheck(
+                    f"There are two different MakeCode projects, in {first.file} and {other.file}. "
+                    "Ask the student which one to grade, and remove the other."
+                )
+        return project
+
+    def present(self, types: Iterable[str]) -> list[Block]:
+        """The blocks of those types, disabled ones too, in the program's order."""
+        found = [block for type in types for block in self._by_type.get(type, ())]
+        return sorted(found, key=lambda block: block.index)
+
+    def used(self, types: Iterable[str]) -> list[Block]:
+        """The enabled ones: what a teacher would count on the canvas."""
+        return [block for block in self.present(types) if block.enabled]
+
+    def matching(self, pattern: str) -> list[Block]:
+        """The blocks that a block blank means, disabled ones too."""
+        found: dict[Block, None] = {}
+        for wanted in patterns.parse(pattern):
+            same = self.present(wanted.types)
+            if not same and wanted.types.isdisjoint(SPECS) and self._calls_extensions():
+                raise CouldNotCheck(
+                    f"evalnb cannot tell how the extension's block “{wanted.words}” is written as "
+                    "text. Look at the program and set the outcome yourself."
+                )
+            found.update((block, None) for block in same if wanted.matches(block))
+        return list(found)
+
+    def _calls_extensions(self) -> bool:
+        return self.source.language != "blocks" and any(
+            map(kinds.is_extension, self.program.blocks)
+        )
+
+    @cached_property
+    def everything(self) -> list[Block]:
+        """All blocks, and what the JavaScript in grey ones would be as blocks."""
+        for grey in self.used(kinds.GREY):
+            code = grey.fields.get("CODE") or grey.fields.get("EXPRESSION", "")
+            with suppress(EvalnbError):  # then it stays as opaque as it is to MakeCode
+                self._code[grey] = replace(self.source, text=code, language="javascript").program()
+                self._grey_of.update(dict.fromkeys(self._code[grey].blocks, grey))
+        return [*self.program.blocks, *self._grey_of]
+
+    def inside(self, block: Block) -> list[Block]:
+        grey = self._grey_of.get(block)
+        return (self._code[grey] if grey else self.program).inside(block)
+
+    @cached_property
+    def _functions(self) -> dict[str, list[Block]]:
+        """By name. Methods of different classes may share one."""
+        functions = defaultdict(list)
+        for block in self.everything:
+            if block.type in kinds.DEFINITIONS:
+                functions[function_name(block)].append(block)
+        return dict(functions)
+
+    @cached_property
+    def reached(self) -> set[Block]:
+        """All that can run: on start, the events, and the functions that those call."""
+        uncalled = dict(self._functions)
+        reached: set[Block] = set()
+        waiting = _entry_blocks(self.program)
+        while waiting:
+            head = waiting.pop()
+            for block in (head, *self.inside(head)):
+                reached.add(block)
+                if block.type in kinds.CALLS:
+                    waiting += uncalled.pop(function_name(block), ())
+                elif block in self._code:
+                    waiting += _entry_blocks(self._code[block])
+        return reached
+
+    def acts(self, block: Block) -> bool:
+        """Whether it can run and, if it is an event, has something to do."""
+        return block in self.reached and (any(block.bodies.values()) or not kinds.is_event(block))
+
+    @cached_property
+    def functions_called(self) -> list[Block]:
+        return [each for same in self._functions.values() for each in same if each in self.reached]
+
+    @cached_property
+    def variables(self) -> tuple[dict[str, Block], dict[str, Block]]:
+        """Where each variable is first written, and where each is first read."""
+        written: dict[str, Block] = {}
+        read: dict[str, Block] = {}
+        for block in self.used(kinds.WRITES):
+            written.setdefault(block.fields.get("VAR", ""), block)
+        for block in self.used(kinds.READS):
+            for name in block.fields.values():
+                read.setdefault(name, block)
+        return written, read
+
+    @property
+    def variables_used(self) -> list[str]:
+        written, read = self.variables
+        return [name for name in written if name in read]
+
+    def holding(self, parents: Iterable[Block], children: Collection[Block]) -> list[Block]:
+        """The parents with one of the children inside, at any depth or in a function they call."""
+        wanted = set(children)
+        waiting = list(wanted)
+        callers = dict(self._callers)
+        while waiting:
+            block = waiting.pop()
+            calls = callers.pop(self._function_of[block], []) if block in self._function_of else []
+            wanted.update(calls)
+            waiting += calls
+        return [parent for parent in parents if not wanted.isdisjoint(self.inside(parent))]
+
+    @cached_property
+    def _callers(self) -> dict[str, list[Block]]:
+        callers = defaultdict(list)
+        for call in self.used(kinds.CALLS):
+            callers[function_name(call)].append(call)
+        return callers
+
+    @cached_property
+    def _function_of(self) -> dict[Block, str]:
+        definitions = self.used(kinds.DEFINITIONS)
+        return {block: function_name(each) for each in definitions for block in self.inside(each)}
+
+    def why_idle(self, block: Block) -> str:
+        """Why a block that is there does not count, worded to follow its name."""
+        if not block.enabled:
+            if block in self._duplicates:
+                return "never runs, as another handler for the same event takes its place"
+            return "is disabled, as it is not inside on start, an event or a function"
+        if block.type in kinds.DEFINITIONS:
+            return "is never called from on start or an event"
+        return "is empty" if block in self.reached else "is in a function that is never called"
+
+    @cached_property
+    def _duplicates(self) -> set[Block]:
+        heads = (s.blocks[0] for s in self.program.scripts if s.disabled == "duplicate")
+        return {block for head in heads for block in (head, *self.inside(head))}
+
+    def evidence(self, blocks: Iterable[Block], label: str = "") -> list[Evidence]:
+        places = dict.fromkeys(self._grey_of.get(b, b) for b in islice(blocks, MAX_EVIDENCE))
+        if self.source.language == "blocks":
+            return [Evidence(self.source.file, part=block.part, label=label) for block in places]
+        return [Evidence(self.source.file, b.line, b.last_line, label=label) for b in places]
+
+
+def _entry_blocks(program: Program) -> list[Block]:
+    heads = (script.blocks[0] for script in program.scripts if not script.disabled)
+    return [head for head in heads if head.type not in kinds.DEFINITIONS]
+
+
+def _outline(program: Program) -> list[object]:
+    """What two copies of one project share, wherever their blocks lie on the canvas."""
+    scripts = (
+        [
+            (b.type, b.fields, b.comment, b.end - b.index)
+            for h in s.blocks
+            for b in (h, *program.inside(h))
+        ]
+        for s in program.scripts
+    )
+    return [sorted(map(repr, scripts)), sorted(comment.text for comment in program.comments)]
+
+
+def _why_none(files: Files) -> str:
+    if empty := [path for path, data in files.items() if not data.strip()]:
+        return f"There is no MakeCode project, and {empty[0]} is empty. {ASK_AGAIN}"
+    if any(path.endswith(".py") and b"microbit" in data for path, data in files.items()):
+        return f"The program is in MicroPython, not MakeCode. {ASK_AGAIN}"
+    return f"There is no MakeCode project among the files. {ASK_AGAIN}"
