@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from evalnb import subjects
 from evalnb.formats.lesson.blocks import Document
-from evalnb.formats.lesson.parts import KEY_TEXT_WEIGHT, Part
-from evalnb.model import NeedsWork, Outcome, Result, Work
+from evalnb.formats.lesson.parts import KEY_TEXT_WEIGHT, Part, check_blanks
+from evalnb.subjects.code.tokens import Tokens
 
 
 @dataclass(frozen=True)
@@ -42,10 +41,15 @@ def languages(lesson: Document, *, other_parts: bool) -> list[Language]:
 def program_parts(lesson: Document, wanted: list[Language]) -> list[Part]:
     """KEY_TEXT serves both languages, so each key is asked of those whose own code uses it."""
     keys = lesson.get("KEY_TEXT")
-    owners = {
-        key: wanted if len(wanted) == 1 else [one for one in wanted if _uses(lesson, one, key)]
-        for key in filter(None, map(str.strip, lesson.text("KEY_TEXT").split("\n")))
-    }
+    lines = filter(None, map(str.strip, lesson.text("KEY_TEXT").split("\n")))
+    owners = dict.fromkeys(lines, wanted)
+    if keys and owners and len(wanted) > 1:
+        check_blanks("key_text", keys, {"keys": keys.text})
+        code = {
+            one: Tokens(lesson.text(one.solution) or lesson.text(one.starter), one.id)
+            for one in wanted
+        }
+        owners = {key: [one for one in wanted if code[one].line_of(key)] for key in owners}
     parts = []
     for language in wanted:
         parts.append(part := Part(language.name))
@@ -61,27 +65,8 @@ def program_parts(lesson: Document, wanted: list[Language]) -> list[Part]:
         part.try_on(f"{language.name} solution", {language.file: solution}, should_pass=True)
         part.try_on(f"untouched {language.name} starter", {language.file: starter})
     if keys and parts and (shared := [key for key in owners if not owners[key]]):
-        _ask_of_either(lesson, parts, shared)
+        blanks = {"keys": "\n".join(shared), "language": "any"}
+        part.add("code-keys", "key_text", keys, KEY_TEXT_WEIGHT, **blanks)
+        if all((solutions := {one.file: lesson.text(one.solution) for one in wanted}).values()):
+            part.try_on("pair of solutions", solutions, "code-keys", should_pass=True)
     return parts
-
-
-def _ask_of_either(lesson: Document, parts: list[Part], keys: list[str]) -> None:
-    block, part = lesson.get("KEY_TEXT"), parts[-1]
-    assert block
-    part.add("code-keys", "key_text", block, KEY_TEXT_WEIGHT, keys="\n".join(keys), language="any")
-    solutions = {one.file: lesson.text(one.solution) for one in (C, PYTHON)}
-    if all(solutions.values()):
-        part.try_on("pair of solutions", solutions, "code-keys", should_pass=True)
-
-
-def _uses(lesson: Document, language: Language, key: str) -> bool:
-    criterion = subjects.find("key_text")
-    assert criterion
-    source = lesson.text(language.solution) or lesson.text(language.starter)
-    values = criterion.values({"keys": key, "language": language.id})
-    with Work({language.file: source.encode()}) as work:
-        try:
-            result = criterion.check(work.once(criterion.reader), **values)
-        except NeedsWork:
-            return False
-    return isinstance(result, Result) and result.outcome is Outcome.LOOKS_GOOD

@@ -1,0 +1,1 @@
+print("sensor: 3.0 V")
