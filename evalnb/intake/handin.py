@@ -1,12 +1,15 @@
 """What a source says about one attempt, before its files are read or its student is known."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePosixPath
 
 from evalnb.intake.tree import Entry, File
-from evalnb.model import Student
+from evalnb.model import EvalnbError, Student
+
+ASK_AGAIN = "Ask the student to hand in just the work, as plain files or an ordinary zip."
 
 
 @dataclass(slots=True, eq=False)
@@ -22,10 +25,19 @@ class Handin:
     late: bool = False
     titled: bool = False  # named after the work, so another child's may have the same name
     stray: str = ""  # why it belongs to no student
+    problem: str = ""
 
     @property
     def is_empty(self) -> bool:
-        return not (self.files or self.text or self.answers)
+        return not (self.files or self.text or self.answers or self.problem)
+
+    @contextmanager
+    def noting_faults(self) -> Iterator[None]:
+        """An unreadable file costs only its own student."""
+        try:
+            yield
+        except EvalnbError as fault:
+            self.problem = f"{fault} {ASK_AGAIN}"
 
 
 @dataclass

@@ -14,6 +14,7 @@ from evalnb.model import Student
 
 WORK = "work"  # the fingerprint of someone whose name is a person's
 PROJECT = "project"  # the fingerprint of someone named after their project
+_FOLDER_NAMES = ("github", "blackboard", "sid", "email")
 
 
 @dataclass(slots=True, eq=False)
@@ -41,6 +42,15 @@ class Register:
         found = self._named(someone) or self._named_alike(someone)
         return any(PROJECT not in student.accounts for student in found)
 
+    def admit(self, student: Student) -> Student:
+        """Takes the student's id on trust, where there is one."""
+        if not student.id:
+            self.place([claim := Claim(student, student.name, has_work=False)])
+            return self.students[claim.found]
+        if student.id not in self.students:
+            self._store(student)
+        return self.students[student.id]
+
     def place(self, claims: Sequence[Claim]) -> None:
         """Finds or adds the people of one source. That source has already told them apart."""
         for claim in claims:
@@ -49,7 +59,7 @@ class Register:
         for search in (self._named, self._named_alike):
             self._place_by_name(claims, search)
         for claim in claims:
-            anonymous = not claim.student.email and claim.student.accounts.keys() <= {WORK}
+            anonymous = all(kind == "mark" for kind, _ in _keys(claim.student))
             if not claim.found and not (claim.doubted and claim.has_work and anonymous):
                 self._add(claim)
 
@@ -140,7 +150,9 @@ class Register:
     def _store(self, student: Student) -> None:
         self.students[student.id] = student
         alike = (("like", spelling) for spelling in names.spellings(student.name))
-        for key in (*_keys(student), ("name", names.words(student.name)), *alike):
+        # A folder may be named by a username, a student number or an email.
+        aliases = [student.name, *(id for kind, id in _keys(student) if kind in _FOLDER_NAMES)]
+        for key in (*_keys(student), *(("name", names.words(name)) for name in aliases), *alike):
             self._ids[key][student.id] = None
 
 
@@ -150,7 +162,7 @@ def _mark(student: Student) -> str:
 
 def _platforms(student: Student) -> dict[str, str]:
     others = (WORK, PROJECT, "sid", "moodle_folder")
-    return {kind: id.casefold() for kind, id in student.accounts.items() if kind not in others}
+    return {kind: id for kind, id in student.accounts.items() if kind not in others}
 
 
 def _keys(student: Student) -> list[tuple[str, str]]:

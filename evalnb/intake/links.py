@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
-from evalnb.model.files import stays_inside
+from evalnb.model.files import Files, stays_inside
 from evalnb.subjects.circuit.links import circuit_in
 
 SHARE_ID = r"_[A-Za-z0-9]{12}|[Ss]?\d{5}-\d{5}-\d{5}-\d{5}"
@@ -71,6 +71,13 @@ class Unusable:
     familiar: bool = True  # to a site where students keep work
 
 
+@dataclass(frozen=True, slots=True)
+class Fetched:
+    files: Files = field(default_factory=dict)
+    title: str = ""
+    problem: str = ""
+
+
 Remote = Share | Repository
 Link = Remote | Embedded | Unusable
 
@@ -85,6 +92,15 @@ def find(text: str) -> list[Link]:
 
 def as_written(text: str) -> list[str]:
     return _LINK.findall(text)
+
+
+def is_familiar(link: Link) -> bool:
+    return not isinstance(link, Unusable) or link.familiar
+
+
+def to_work(text: str) -> str:
+    """Only the links to places where students keep work, one a line."""
+    return "\n".join(written for written in as_written(text) if is_familiar(_parse(written)))
 
 
 def between(text: str) -> list[str]:

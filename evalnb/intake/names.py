@@ -1,5 +1,6 @@
 """People's names, as different systems spell them."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Collection
@@ -7,12 +8,16 @@ from functools import lru_cache
 
 _EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _COPY_NUMBER = re.compile(r" ?\(\d+\)$")
-_EDITORS_PREFIX = re.compile(r"(?:microbit|arcade)-", re.IGNORECASE)
+_CLASH_NUMBER = re.compile(r"(?<! )\(\d+\)$")
+_NOT_IN_NAMES = re.compile(r"[\d@:;?!=<>{}#$%*/\\|]|^\W*$")
+_EDITORS_PREFIX = re.compile(r"^(?:microbit|arcade)-", re.IGNORECASE)
+_PARTS = (
+    "main|index|app|program|script|source|src|lib|include|utils?|helpers?|tests?|readme|makefile"
+    "|requirements|sketch|solution"
+)
 _STOCK_WORD = re.compile(
-    r"""main|index|app|program|code|script|source|src|lib|include|utils?|helpers?|tests?|readme
-    |makefile|sketch|diagram|circuit|flowchart|solution|answers?|untitled\d*|project|new|my|copy|of
-    |final|late|work|submissions?|downloads?|files?|folder|archive|document|notebook|link|text""",
-    re.VERBOSE,
+    rf"{_PARTS}|code|diagram|circuit|flowchart|answers?|untitled\d*|project|new|my|copy|of|final"
+    "|late|work|submissions?|downloads?|files?|folder|archive|document|notebook|link|text"
 )
 _TASK = re.compile(r"(?:lab|hw|homework|assignment|exercise|ex|task|lesson|week|part)[\W_]*\d*")
 
@@ -20,7 +25,7 @@ _TASK = re.compile(r"(?:lab|hw|homework|assignment|exercise|ex|task|lesson|week|
 @lru_cache(maxsize=16_384)
 def words(name: str) -> tuple[str, ...]:
     """Given name first, without case or punctuation: "Lovelace, Ada" is ("ada", "lovelace")."""
-    surname, _, given = _EDITORS_PREFIX.sub("", name, count=1).partition(",")
+    surname, _, given = _EDITORS_PREFIX.sub("", name).partition(",")
     plain = unicodedata.normalize("NFC", f"{given} {surname}".casefold())
     # Vowel signs in many scripts are marks, which `\w` would split a word at.
     kept = (c if unicodedata.category(c)[0] in "LMN" else " " for c in re.sub("['’]", "", plain))
@@ -28,7 +33,7 @@ def words(name: str) -> tuple[str, ...]:
 
 
 def spellings(name: str) -> set[str]:
-    """The name run together from each of its words in turn, without accents, as in `lovelaceada`."""
+    """The name run together from each word in turn, without accents, as in `lovelaceada`."""
     parts = words(name)
     if len(parts) > 8 or any(character.isdigit() for character in name):
         return set()
@@ -37,18 +42,25 @@ def spellings(name: str) -> set[str]:
 
 
 def resemble(one: str, other: str) -> bool:
-    """Whether two names could be one person's. A missing name could be anyone's."""
-    if not one or not other or "@" in one + other:
+    """Whether two names could be one person's. A username or a number could be anyone's."""
+    if not (looks_like_name(one) and looks_like_name(other)):
         return True
-    return bool(set(words(one)) & set(words(other)) or spellings(one) & spellings(other))
+    fewer, more = sorted((words(one), words(other)), key=len)
+    given = sorted((fewer[0], more[0]), key=len)
+    alike = spellings(one) & spellings(other)
+    return bool(alike) or set(fewer) <= set(more) or given[1].startswith(given[0])
+
+
+def looks_like_name(text: str) -> bool:
+    return 0 < len(text) <= 80 and len(text.split()) <= 6 and not _NOT_IN_NAMES.search(text)
 
 
 def better(known: str, offered: str) -> str:
     """The spelling that a teacher would rather read."""
 
     def merit(name: str) -> tuple[bool, ...]:
-        made_up = "@" in name or bool(_EDITORS_PREFIX.match(name))
-        return bool(name), not made_up, " " in name, name != name.lower(), "," not in name
+        real = looks_like_name(name) and not is_title(name)
+        return bool(name), real, " " in name, name != name.lower(), "," not in name
 
     return max(known, offered, key=merit)
 
@@ -66,6 +78,22 @@ def is_stock(stem: str, expected_stems: Collection[str]) -> bool:
     return all(_STOCK_WORD.fullmatch(word) for word in words(stem))
 
 
+def is_part(stem: str, expected_stems: Collection[str]) -> bool:
+    """Whether a file or folder is named as a part of a program is, such as `main` or `src`."""
+    return stem.casefold() in expected_stems or bool(re.fullmatch(_PARTS, stem.casefold()))
+
+
 def is_title(stem: str) -> bool:
     """Whether an editor named the file after its project, as in `microbit-Dice`."""
     return bool(_EDITORS_PREFIX.match(stem))
+
+
+def before_clash(stem: str) -> str:
+    """`main(1)` is what a zip calls a second student's `main`."""
+    return _CLASH_NUMBER.sub("", stem)
+
+
+def shared_prefix(texts: list[str], separator: str) -> str:
+    """The assignment's name, before each student's own, up to and with the last separator."""
+    shared = os.path.commonprefix(texts)  # noqa: RUF071 (these are not paths)
+    return shared[: shared.rfind(separator) + 1]

@@ -1,29 +1,20 @@
 """From sources to a delivery."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from types import MappingProxyType
 
-from evalnb.intake import tree
+from evalnb.intake import layouts, links, lists, tree
 from evalnb.intake.contents import contents_of, unwrapped
+from evalnb.intake.filing import Filing
 from evalnb.intake.handin import Context, files_of
-from evalnb.intake.identity import PROJECT, WORK, Claim, Register
-from evalnb.intake.layouts import plain
-from evalnb.intake.tree import File, Folder, Upload
+from evalnb.intake.identity import Register
+from evalnb.intake.layouts import Batch
+from evalnb.intake.tree import Entry, Upload
 from evalnb.model import Delivery, EvalnbError, Files, Student, Submission
-from evalnb.model.files import digest_of, fingerprint
 
-Source = str | Path | Upload | Submission
-
-
-def _folder(source: str | Path | Upload, ignored: list[str]) -> Folder:
-    if isinstance(source, Upload):
-        entry = tree.from_uploads([source], ignored).entries[0]
-    else:
-        entry = tree.from_path(Path(source), ignored)
-    if isinstance(entry, File):
-        return tree.from_zip(entry, ignored) if entry.suffix == ".zip" else Folder("", "", [entry])
-    return entry
+Source = str | os.PathLike[str] | Upload | Submission
 
 
 def read(
@@ -32,35 +23,75 @@ def read(
     *,
     expected_names: Collection[str] = (),
     assignment: str = "",
+    stored: Mapping[str, Submission] = MappingProxyType({}),
 ) -> Delivery:
+    """Everything that the sources hold, filed under the `known` students or new ones.
+
+    `expected_names` are the file names that the checklist mentions, `assignment` picks one out of
+    a Teams download, and a link that is in `stored` is not fetched again.
+    """
     register = Register(known)
     context = Context(register.knows, expected_names, assignment)
-    submissions = []
-    for source in sources:
+    filing = Filing(register, context, stored)
+    for source in _gathered(sources, context):
         if isinstance(source, Submission):
-            submissions.append(source)
-            continue
-        loaded = []
-        for handin in plain.read(_folder(source, context.ignored), context):
-            contents = contents_of(handin.files, context.ignored)
-            mark = fingerprint(handin.student.name, digest_of(contents.files))
-            student = replace(handin.student, accounts={PROJECT if handin.titled else WORK: mark})
-            loaded.append((Claim(student, handin.source, True), contents))
-        register.place([claim for claim, _ in loaded])
-        submissions += [
-            Submission(
-                register.students[claim.found],
-                contents.files,
-                problem=" ".join(contents.faults),
-                source=claim.source,
-            )
-            for claim, contents in loaded
-        ]
-    return Delivery(tuple(submissions), ignored=tuple(context.ignored))
+            filing.add_ready(source)
+        else:
+            for batch in _batches(source, context):
+                filing.add(batch)
+    return filing.delivery()
 
 
-def read_folder(source: str | Path | Upload) -> Files:
-    contents = contents_of(files_of(unwrapped(_folder(source, []))), [])
+def read_folder(source: str | os.PathLike[str] | Upload) -> Files:
+    """A folder, zip or single file as one set of files."""
+    if isinstance(source, Upload):
+        entry: Entry = unwrapped(tree.from_uploads([source], []))
+    else:
+        entry = tree.from_path(Path(source), [])
+    contents = contents_of(files_of(entry), [])
     if contents.faults:
         raise EvalnbError(contents.faults[0])
     return contents.files
+
+
+def _gathered(sources: Iterable[Source], context: Context) -> list[Entry | Batch | Submission]:
+    """Uploads become one folder, and single links one list, so that they are fetched together."""
+    gathered: list[Entry | Batch | Submission] = []
+    uploads = []
+    pasted: Batch = []
+    for source in sources:
+        if isinstance(source, Submission):
+            gathered.append(source)
+        elif isinstance(source, Upload):
+            uploads.append(source)
+        elif isinstance(source, str) and _is_pasted(source):
+            listed = lists.read_text(source, "Pasted text", context)
+            if not listed:
+                raise EvalnbError("There are no names or links in the pasted text.")
+            if len(listed) == 1 and listed[0].text:
+                pasted += listed
+            else:
+                gathered.append(listed)
+        else:
+            gathered.append(tree.from_path(Path(source), context.ignored))
+    if uploads:
+        gathered.append(tree.from_uploads(uploads, context.ignored))
+    return [*gathered, pasted]
+
+
+def _is_pasted(text: str) -> bool:
+    if not text.strip() or "\n" in text.strip():
+        return True
+    return not os.path.exists(text) and bool(links.as_written(text))  # noqa: PTH110 (a long link is no error)
+
+
+def _batches(source: Entry | Batch, context: Context) -> Iterator[Batch]:
+    if isinstance(source, list):
+        yield source
+        return
+    found = False
+    for batch in layouts.batches(source, context):
+        found |= bool(batch)
+        yield batch
+    if not found:
+        context.notices.append(f"{source.source or 'The upload'} holds no work.")

@@ -32,10 +32,10 @@ def read_table(name: str, data: bytes) -> Table:
         raise EvalnbError(f"{name} is over the limit of {limits.megabytes(limits.SHEET_BYTES)}.")
     if data.startswith(_OLD_EXCEL) or name.lower().endswith(".ods"):
         raise EvalnbError(f"{name} cannot be read in this format. Save it as .xlsx or CSV.")
-    return _workbook(name, data) if data.startswith(_ZIP) else _delimited(name, decode(data))
+    return _workbook(name, data) if data.startswith(_ZIP) else split_cells(name, decode(data))
 
 
-def _delimited(name: str, text: str) -> Table:
+def split_cells(name: str, text: str) -> Table:
     def rows(text: str, separator: str) -> Table:
         return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
 

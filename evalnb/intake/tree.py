@@ -6,12 +6,11 @@ import re
 import stat
 import unicodedata
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
 
 from evalnb.intake import limits
 from evalnb.model import EvalnbError
@@ -41,6 +40,7 @@ class File:
     source: str  # its path as the teacher would know it
     size: int
     fetch: Callable[[], bytes]
+    location: Path | None = None  # a download on disk is opened there, not read into memory
 
     @classmethod
     def holding(cls, name: str, source: str, data: bytes) -> "File":
@@ -72,6 +72,7 @@ class Folder:
     source: str
     files: list[File] = field(default_factory=list)  # a zip may hold one name twice
     folders: dict[str, "Folder"] = field(default_factory=dict)
+    is_clone: bool = False
 
     @property
     def entries(self) -> list["File | Folder"]:
@@ -91,6 +92,10 @@ class Folder:
         for name, folder in self.folders.items():
             yield from folder.walk(f"{prefix}{name}/")
 
+    def remove(self, entries: "Container[File | Folder]") -> None:
+        self.files = [file for file in self.files if file not in entries]
+        self.folders = {name: one for name, one in self.folders.items() if one not in entries}
+
     def source_of(self, name: str) -> str:
         return f"{self.source}/{name}" if self.source else name
 
@@ -106,12 +111,13 @@ def suffix_of(name: str) -> str:
 
 
 def from_path(path: Path, ignored: list[str]) -> Entry:
+    path = Path(os.path.expanduser(path))  # noqa: PTH111 (`~draft.py` is no error)
     name = _tidy(path.absolute().name if path.name != ".." else path.resolve().name)
-    if path.is_dir():
+    if os.path.isdir(path):  # noqa: PTH112 (nor is a name too long for the disk)
         return _grow(Folder(name, name), _scan(path, name), ignored)
-    if not path.is_file():
-        raise EvalnbError(f"There is no file or folder named {path}.")
-    return File(name, name, path.stat().st_size, path.read_bytes)
+    if not os.path.isfile(path):  # noqa: PTH113
+        raise EvalnbError(f"There is no file or folder named {str(path)[:200]}, and it is no link.")
+    return File(name, name, path.stat().st_size, path.read_bytes, path)
 
 
 def from_uploads(uploads: Iterable[Upload], ignored: list[str]) -> Folder:
@@ -122,13 +128,13 @@ def from_uploads(uploads: Iterable[Upload], ignored: list[str]) -> Folder:
     return _grow(Folder("", ""), map(listed, uploads), ignored)
 
 
-def from_zip(file: File, ignored: list[str], stream: BinaryIO | None = None) -> Folder:
-    """`stream` is the zip opened on disk, which spares holding a whole download in memory."""
-    stream = stream or io.BytesIO(file.read(limits.KEPT_BYTES))
+def from_zip(file: File, ignored: list[str]) -> Folder:
+    stream = file.location or io.BytesIO(file.read(limits.KEPT_BYTES))
     try:
-        archive = zipfile.ZipFile(stream)
+        archive = zipfile.ZipFile(stream)  # closes itself with the last of its files
     except Exception as error:
-        raise EvalnbError(f"{file.source} is damaged, or is not a zip.") from error
+        cause = getattr(error, "strerror", None) or "it is damaged, or is not a zip"
+        raise EvalnbError(f"{file.source} cannot be opened: {cause}.") from error
     members = archive.infolist()
     if sum(member.file_size for member in members) > limits.ZIP_BYTES:
         limit = limits.megabytes(limits.ZIP_BYTES)
@@ -194,6 +200,7 @@ def _grow(root: Folder, listed: Iterable[_Listed], ignored: list[str]) -> Folder
         for depth, part in enumerate(parts, 1):
             if _JUNK.fullmatch(part):
                 junk[folder.source_of(part)] = None
+                folder.is_clone |= part == ".git"
                 break
             if depth < len(parts):
                 if part not in folder.folders:

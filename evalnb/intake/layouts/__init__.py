@@ -1,1 +1,105 @@
-"""How each system lays out a download."""
+"""Finds out whose work is where in a folder.
+
+Each system's module has `take(folder, context)`, which removes the entries that it recognises and
+returns them as hand-ins. They go by ids and times, since a download's words are translated.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from evalnb.intake import lists, names, tree
+from evalnb.intake.handin import Context, Handin, stray
+from evalnb.intake.layouts import (
+    blackboard,
+    brightspace,
+    canvas,
+    clones,
+    drive,
+    gradescope,
+    moodle,
+    plain,
+    teams,
+)
+from evalnb.intake.tree import Entry, File, Folder
+from evalnb.model import EvalnbError
+
+Batch = list[Handin]  # from one sheet or download, which tells its own people apart
+
+_SYSTEMS = (gradescope, moodle, blackboard, brightspace, canvas, teams, clones)
+_FEW = 8  # a folder with no more entries than this may be a collection of downloads
+
+
+def batches(source: Entry, context: Context) -> Iterator[Batch]:
+    """What a teacher pointed at. Uploads come as a folder with no name."""
+    if isinstance(source, Folder):
+        if not source.name and len(source.entries) > 1:
+            yield from _download(source, context) or lists.take(source, context)
+        if source.name or len(source.entries) != 1 or source.folders:
+            yield from _in_folder(source, context, packed=not source.name)
+            return
+        source = source.files[0]
+    if source.suffix == ".zip":
+        yield from _in_folder(tree.from_zip(source, context.ignored), context, packed=True)
+    elif source.suffix == ".evalnb":
+        raise EvalnbError(
+            f"{source.source} is a gradebook, not work. Open it in place of adding it."
+        )
+    else:
+        alone = Folder("", "", [source])
+        yield from _download(alone, context) or [
+            lists.read_file(source, context) or plain.read(alone, context)
+        ]
+
+
+def _in_folder(folder: Folder, context: Context, *, packed: bool) -> Iterator[Batch]:
+    """`packed` says that it was zipped or dropped, which often adds a folder around a class."""
+    if found := _download(folder, context):
+        yield from found
+        return
+    if not plain.holds_one_project(folder, context):
+        yield from lists.take(folder, context)
+        for entry in folder.entries if len(folder.entries) <= _FEW else ():
+            if (inner := _opened(entry, context)) and (found := _download(inner, context)):
+                folder.remove({entry})
+                yield from found
+    inner = folder.only_folder
+    if inner and _is_wrapper(inner, folder, context, packed=packed):
+        yield from _in_folder(inner, context, packed=packed)
+    elif folder.entries:
+        yield drive.take(folder, context) or plain.read(folder, context)
+
+
+def _download(folder: Folder, context: Context) -> list[Batch]:
+    for system in _SYSTEMS:
+        if handins := system.take(folder, context):
+            sheets = lists.take(folder, context)
+            reason = "It is not named like the rest of the download."
+            if len(folder.entries) > len(handins):  # a download's entry in a class of folders
+                rest = plain.read(folder, context)
+            else:
+                rest = [stray(entry, reason) for entry in folder.entries]
+            folder.remove(set(folder.entries))
+            return [*sheets, handins, rest]
+    found = _download(folder.only_folder, context) if folder.only_folder else []
+    if found:
+        folder.folders.clear()
+    return found
+
+
+def _opened(entry: Entry, context: Context) -> Folder | None:
+    if isinstance(entry, File) and entry.suffix == ".zip":
+        with suppress(EvalnbError):  # then it is one student's bad zip
+            return tree.from_zip(entry, context.ignored)
+    return entry if isinstance(entry, Folder) else None
+
+
+def _is_wrapper(inner: Folder, outer: Folder, context: Context, *, packed: bool) -> bool:
+    """A lone folder is either around the class, or is the only student."""
+    if plain.holds_one_project(inner, context) or context.knows(inner.name):
+        return False
+    if inner.name == outer.name or drive.is_download(inner):
+        return True
+    stems = (file.stem for file in inner.files if file.stem.casefold() != "readme")
+    has_parts = any(names.is_part(stem, context.expected_stems) for stem in stems)
+    several = len(inner.entries) > 1 and (not has_parts or len(inner.entries) > _FEW)
+    return packed and (several or bool(inner.only_folder))

@@ -1,0 +1,88 @@
+"""Fetches shared projects and repositories, a few at a time."""
+
+import json
+import os
+import re
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+from urllib.parse import quote
+
+from evalnb.intake import limits, links, tree, web
+from evalnb.intake.contents import contents_of
+from evalnb.intake.links import Fetched, Repository, Share
+from evalnb.model import EvalnbError
+from evalnb.subjects.makecode.containers import Packed, another_target, project_files
+
+
+def fetch_all(urls: Sequence[str]) -> dict[str, Fetched]:
+    if len(urls) > limits.LINKS:
+        raise EvalnbError(f"{len(urls):,} links are over the limit of {limits.LINKS:,} at once.")
+    makecode_root = os.environ.get("EVALNB_MAKECODE_API") or "https://makecode.com/api/"
+    github_root = os.environ.get("EVALNB_GITHUB_API") or "https://codeload.github.com/"
+    # The services close first, which ends the threads' pauses if the teacher interrupts.
+    with (
+        ThreadPoolExecutor(limits.AT_ONCE) as pool,
+        web.Service("MakeCode", makecode_root) as makecode,
+        web.Service("GitHub", github_root) as github,
+    ):
+
+        def fetch(url: str) -> Fetched:
+            try:
+                match links.find(url):
+                    case [Share() as share]:
+                        return _share(share, makecode)
+                    case [Repository() as repository]:
+                        return _clone(repository, github)
+                return Fetched(problem="evalnb fetches only MakeCode and GitHub links.")
+            except EvalnbError as fault:
+                return Fetched(problem=str(fault))
+
+        return dict(zip(urls, pool.map(fetch, urls), strict=True))
+
+
+def _share(link: Share, service: web.Service) -> Fetched:
+    # A persistent id's author can change what it stands for, so get past any cache.
+    fresh = f"?time={time.time_ns() // 1_000_000}" if link.id.startswith("S") else ""
+    meta = _object(service, link.id + fresh)
+    if (target := str(meta.get("target") or "microbit")) != "microbit":
+        raise another_target("This", target)
+    snapshot = str(meta.get("id"))
+    texts = _object(
+        service, f"{snapshot if re.fullmatch(links.SHARE_ID, snapshot) else link.id}/text"
+    )
+    files = project_files(link.url, Packed(texts, editor=str(meta.get("editor"))))
+    if not files:
+        raise EvalnbError(f"This link holds no project. {links.ASK_TO_SHARE}")
+    title = str(meta.get("name") or "").encode(errors="replace").decode()
+    return Fetched(files, " ".join(title.split())[:200])
+
+
+def _object(service: web.Service, path: str) -> dict[str, Any]:
+    try:
+        reply = json.loads(service.get(path))
+    except web.NotFound:
+        cause = "MakeCode has no project at this link: it is mistyped, private or deleted."
+        raise EvalnbError(f"{cause} {links.ASK_TO_SHARE}") from None
+    except (ValueError, RecursionError):
+        reply = None
+    if not isinstance(reply, dict):
+        raise EvalnbError("MakeCode's reply is not a project. A web filter may be in the way.")
+    return reply
+
+
+def _clone(link: Repository, service: web.Service) -> Fetched:
+    try:
+        data = service.get(f"{link.owner}/{link.name}/zip/{quote(link.ref)}")
+    except web.NotFound:
+        cause = "GitHub has no such repository or branch, or it is private."
+        raise EvalnbError(f"{cause} Ask the student to make it public, or for its zip.") from None
+    folder = tree.from_zip(tree.File.holding("", link.url, data), []).only_folder
+    for name in filter(None, link.folder.split("/")):
+        folder = folder and folder.folders.get(name)
+    contents = contents_of(folder.walk() if folder else (), [])
+    if contents.faults or not contents.files:
+        cause = next(iter(contents.faults), f"There are no files at {link.url}.")
+        raise EvalnbError(f"{cause} Ask the student for a zip of just the work.")
+    return Fetched(contents.files, f"{link.owner}/{link.name}")

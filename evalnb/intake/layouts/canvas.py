@@ -1,0 +1,93 @@
+"""Canvas: one flat zip of `name_userid_fileid_original`."""
+
+import html
+import re
+from collections import Counter
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+from evalnb.intake import names, pages
+from evalnb.intake.handin import Context, Handin
+from evalnb.intake.tree import File, Folder
+from evalnb.model import EvalnbError, Student, text_of
+
+_ENTRY = re.compile(
+    r"""(?: (?P<late_anonymous>(?:LATE|late)_)? anon_(?P<anonymous>[A-Za-z0-9]{5})
+          | (?P<name>(?:(?!_\d+_)\S)*?) (?P<late>_LATE|_late)? _(?P<user>[1-9]\d*) )
+        _(?: [1-9]\d{2,}_(?P<original>.+) | (?:link|text)\.html )""",
+    re.VERBOSE,
+)
+_REPEAT = re.compile(r"-(?:\d+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(?:\.\w+)*$)")
+_REFRESH = re.compile(r"""content=["']0;\s*url=([^"]+)""", re.IGNORECASE)
+_HEADING = re.compile(r"<h1[^<>]*>([^<]*)</h1>", re.IGNORECASE)
+_MENTION = re.compile(
+    r"""^[ \t]*(?:from|import)[ \t]+(?P<modules>[\w, ]+) | \#[ \t]*include[ \t]*"(?P<header>[^"\n]+)
+    | \b(?:class|interface|enum|record)\s+(?P<type>\w+)""",
+    re.VERBOSE | re.MULTILINE,
+)
+
+
+def take(folder: Folder, context: Context) -> list[Handin]:
+    found = {file: match for file in folder.files if (match := _ENTRY.fullmatch(file.name))}
+    owners = {(match["user"], match["name"]) for match in found.values()}
+    # `ada_2026_101_lab.py` has the same shape, but then one number goes with many names.
+    if len(found) * 2 < len(folder.entries) or len(owners) > len(dict(owners)):
+        return []
+    handins: dict[str, Handin] = {}
+    for file, match in found.items():
+        student = _student(match)
+        handin = handins.setdefault(student.id, Handin(student, file.source))
+        handin.late |= bool(match["late"] or match["late_anonymous"])
+        if match["original"]:
+            handin.files.append((match["original"], file))
+        else:
+            with handin.noting_faults():
+                _read_page(handin, pages.markup(file))
+    expected = {PurePosixPath(name).name for name in context.expected_names}
+    for handin in handins.values():
+        handin.files = _as_named_by_student(handin.files, expected)
+    folder.remove(found)
+    return list(handins.values())
+
+
+def _student(match: re.Match[str]) -> Student:
+    if id := match["anonymous"]:
+        return Student(id, f"Anonymous {id}", accounts={"canvas_anonymous": id})
+    id = match["user"]
+    return Student(id, match["name"] or id, accounts={"canvas": id})
+
+
+def _read_page(handin: Handin, page: str) -> None:
+    if heading := _HEADING.search(page):
+        name = html.unescape(heading[1]).rpartition(": ")[2].strip()
+        if names.spellings(name) & names.spellings(handin.student.name):
+            handin.student = Student(handin.student.id, name, accounts=handin.student.accounts)
+    link = _REFRESH.search(page, 0, heading.start() if heading else len(page))
+    typed = page[heading.end() :] if heading else page
+    handin.text = html.unescape(link[1]) if link else pages.typed_in(typed)
+
+
+def _as_named_by_student(
+    files: list[tuple[str, File]], expected: set[str]
+) -> list[tuple[str, File]]:
+    """Canvas turns a second `Main.java` into `Main-1.java`, but `lab-1.py` may be genuine."""
+    before = {name: _REPEAT.sub("", name) for name, _ in files}
+    rivals = Counter(before.values())
+    suspects = {name for name, old in before.items() if old != name and rivals[old] == 1} - expected
+    if any(before[name] not in expected for name in suspects):
+        expected = expected | _mentioned([file for _, file in files])
+    renamed = {name: before[name] for name in suspects if before[name] in expected}
+    return [(renamed.get(name, name), file) for name, file in files]
+
+
+def _mentioned(files: list[File]) -> set[str]:
+    """The file names that the student's own classes, imports and includes call for."""
+    mentioned: set[str] = set()
+    for file in files:
+        if file.suffix in (".py", ".java", ".c", ".cc", ".cpp", ".h", ".hpp", ".ino"):
+            with suppress(EvalnbError):  # reported when the work itself is read
+                for found in _MENTION.finditer(text_of(file.read())):
+                    modules = re.findall(r"\w+", found["modules"] or "")
+                    mentioned.update(f"{module}.py" for module in modules)
+                    mentioned.update([found["header"] or "", f"{found['type']}.java"])
+    return mentioned

@@ -1,0 +1,27 @@
+"""A folder of git clones, each named `assignment-username`."""
+
+from evalnb.intake import names
+from evalnb.intake.handin import Context, Handin, files_of
+from evalnb.intake.tree import Folder
+from evalnb.model import Student
+
+
+def take(folder: Folder, context: Context) -> list[Handin]:
+    clones = [inner for inner in folder.folders.values() if inner.is_clone]
+    if folder.name.endswith("-submissions"):
+        prefix = folder.name.removesuffix("submissions")
+        clones = [inner for inner in folder.folders.values() if inner.name.startswith(prefix)]
+    elif len(clones) > 1 and len(clones) * 2 > len(folder.folders):
+        prefix = names.shared_prefix([clone.name for clone in clones], "-")
+    else:
+        return []
+    if not prefix:
+        return []
+    folder.remove(set(clones))
+    users = {clone: clone.name.removeprefix(prefix) or clone.name for clone in clones}
+    return [
+        Handin(
+            Student(user, user, accounts={"github": user.lower()}), clone.source, files_of(clone)
+        )
+        for clone, user in users.items()
+    ]

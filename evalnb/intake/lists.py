@@ -1,0 +1,149 @@
+"""Lists of students: pasted text, and the sheets and text files that lie among a class's work."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+from evalnb.intake import columns, limits, links, names, sheets, tables
+from evalnb.intake.columns import Role, Sheet
+from evalnb.intake.handin import Context, Handin
+from evalnb.intake.tree import File, Folder
+from evalnb.model import EvalnbError, Student
+
+_LIST_NAME = re.compile(r"\b(?:links|roster|names|students|class ?list|responses)\b")
+_BULLET = re.compile(r"^\W*(?:\d{1,3}[.)]\s+)?")
+_FIELD_END = re.compile(r"[\t:;|=]|\s[-–—>]+\s")
+_AROUND_NAMES = ' ,.-–—>()[]<"“”*'
+_FEW_SHEETS = 3  # where there are more, sheets are what the students handed in
+
+
+def take(folder: Folder, context: Context) -> list[list[Handin]]:
+    """Removes the files that list students, and returns what each lists."""
+    few = sum(file.suffix in tables.SUFFIXES for file in folder.files) <= _FEW_SHEETS
+    found = {}
+    for file in folder.files:
+        if file.suffix == ".txt" or file.suffix in tables.SUFFIXES:
+            with suppress(EvalnbError):  # then it is some student's file
+                if handins := _read_if_list(file, context, few=few):
+                    found[file] = handins
+    folder.remove(found)
+    return sorted(found.values(), key=lambda handins: not handins[0].is_empty)  # rosters first
+
+
+def read_file(file: File, context: Context) -> list[Handin]:
+    """A file that the teacher gave by itself. Empty unless it is a list."""
+    if file.suffix in tables.SUFFIXES:
+        return sheets.read(_sheet(file), file.source, context)
+    if file.suffix not in (".txt", ".md") or file.size > limits.TEXT_BYTES:
+        return []
+    text = tables.decode(file.read())
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    people = sum(names.looks_like_name(line) and not line.islower() for line in lines)
+    is_list = _named_as_list(file) or _works_in(text) > 1 or people * 4 > max(len(lines) * 3, 4)
+    return read_text(text, file.source, context) if is_list else []
+
+
+def _read_if_list(file: File, context: Context, *, few: bool) -> list[Handin]:
+    if _named_as_list(file):
+        return read_file(file, context)
+    if file.suffix == ".txt":
+        many_links = file.read(limits.TEXT_BYTES).count(b"//") > 2
+        return (
+            read_file(file, context)
+            if many_links and _works_in(tables.decode(file.read())) > 2
+            else []
+        )
+    if (not few and file.suffix != ".csv") or context.knows(file.stem):
+        return []
+    sheet = _sheet(file)
+    if sheet.columns[Role.LINK] or (few and sheets.names_its_people(sheet)):
+        return sheets.read(sheet, file.source, context)
+    return []
+
+
+def _named_as_list(file: File) -> bool:
+    return bool(_LIST_NAME.search(columns.key_of(file.stem)))
+
+
+def _works_in(text: str) -> int:
+    return sum(map(links.is_familiar, links.find(text)))
+
+
+def _sheet(file: File) -> Sheet:
+    return Sheet(tables.read_table(file.source, file.read(limits.SHEET_BYTES)))
+
+
+@dataclass(slots=True)
+class _Line:
+    number: int
+    label: str  # all but its links
+    links: list[str]
+
+
+def read_text(text: str, source: str, context: Context) -> list[Handin]:
+    """Names and links: side by side, on lines of their own in turn, or either one alone."""
+    if len(text) > limits.TEXT_BYTES:
+        raise EvalnbError(f"{source} is over the limit of {limits.megabytes(limits.TEXT_BYTES)}.")
+    first = text.strip().partition("\n")[0]
+    if any(map(columns.names_people, re.split(r"[\t,;]", first)[:50])) and not links.as_written(
+        first
+    ):
+        return sheets.read(Sheet(tables.split_cells(source, text)), source, context)
+    lines = [part for pair in enumerate(text.splitlines(), 1) for part in _split(*pair)]
+    handins: list[Handin] = []
+    for line in _paired(lines):
+        where = f"{source}, line {line.number}"
+        name, email = _name(line.label), names.email_in(line.label)
+        student = Student(email or f"{name} {line.links or len(handins)}", name or email, email)
+        handin = Handin(student, where, text="\n".join(line.links))
+        if line.links and len(name.split()) > 6:
+            handin.stray = f"“{name[:80]}” does not read as a name."
+        if line.links or email or (names.looks_like_name(name) and line.label[-1] != ":"):
+            handins.append(handin)
+        else:
+            context.ignored.append(where)
+    return handins
+
+
+def _split(number: int, text: str) -> list[_Line]:
+    """One part for each person on a line."""
+    written = links.as_written(text)
+    labels = [
+        label.strip() if _name(label) or "@" in label else "" for label in links.between(text)
+    ]
+    if not written:
+        return [_Line(number, labels[0], [])] if labels[0] else []
+    if not labels[0] and labels[-1]:  # each name follows its link
+        del labels[0]
+    parts: list[_Line] = []
+    for label, link in zip(labels, written, strict=False):
+        if parts and parts[-1].label and (not label or label.islower()):
+            parts[-1].links.append(link)
+        else:
+            parts.append(_Line(number, label, [link]))
+    return parts
+
+
+def _paired(lines: list[_Line]) -> list[_Line]:
+    """Gives each link that stands alone the name on the line above, or below if all are so."""
+    shape = "".join(
+        "b" if line.label and line.links else "l" if line.links else "n" for line in lines
+    )
+    if "b" in shape:
+        return lines
+    below = shape == "ln" * (len(shape) // 2)
+    named = set()
+    for pair in re.finditer("ln" if below else "nl(?!l)", shape):
+        link, name = (pair.start(), pair.start() + 1) if below else (pair.start() + 1, pair.start())
+        lines[link].label = lines[name].label
+        named.add(name)
+    return [line for index, line in enumerate(lines) if index not in named]
+
+
+def _name(label: str) -> str:
+    label = " ".join(word for word in label[:300].split(" ") if "@" not in word or "\t" in word)
+    parts = (part.strip(_AROUND_NAMES) for part in _FIELD_END.split(_BULLET.sub("", label + " ")))
+    fields = [field for field in parts if re.search(r"\w", field) and "@" not in field]
+    return " ".join(
+        next(filter(names.looks_like_name, fields), fields[0] if fields else "").split()
+    )

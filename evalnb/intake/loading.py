@@ -1,0 +1,96 @@
+"""From hand-ins to submissions: reads their files and follows their links."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from evalnb.intake import limits, links
+from evalnb.intake.contents import contents_of, is_program
+from evalnb.intake.handin import ASK_AGAIN, Context, Handin
+from evalnb.intake.links import Embedded, Fetched, Link, Remote, Repository, Unusable
+from evalnb.intake.tree import File, suffix_of
+from evalnb.model import Files, Submission, text_of
+
+FORM_FILE = "form-answers.json"
+TEXT_FILE = "online-text.txt"
+BESIDE_LINK = "with-link/"  # holds the student's other files, so that fetching again keeps them
+
+_NOTES = (".txt", ".url", ".webloc")
+
+
+def load(handin: Handin, context: Context) -> Submission:
+    """All but fetching: where there is a `link`, its files are still to come."""
+    contents = contents_of(handin.files, context.ignored)
+    link = _choose_link(handin, contents.files, context)
+    if isinstance(link, Embedded):
+        contents.add([(link.name, File.holding(link.name, handin.source, link.data))])
+    if handin.text and (not link or any(map(str.strip, links.between(handin.text)))):
+        contents.files[TEXT_FILE] = f"{handin.text}\n".encode(errors="replace")
+    files = contents.files
+    if isinstance(link, Remote):
+        files = {BESIDE_LINK + path: data for path, data in files.items()}
+    if handin.answers:
+        answers = json.dumps(handin.answers, indent=2, ensure_ascii=False)
+        files[FORM_FILE] = answers.encode(errors="replace")
+    context.notices += [f"{source} is too large, and was left out." for source in contents.left_out]
+    problem = handin.problem or (link.problem if isinstance(link, Unusable) else "")
+    return Submission(
+        handin.student,
+        files,
+        link=link.url if isinstance(link, Remote) else "",
+        problem=f"{contents.faults[0]} {ASK_AGAIN}" if contents.faults else problem,
+        source=handin.source,
+        submitted=handin.submitted,
+        late=handin.late,
+    )
+
+
+def _choose_link(handin: Handin, files: Files, context: Context) -> Link | None:
+    """Beside a program, most links are only references: a library's repository, a tutorial."""
+    found = links.find(handin.text) if handin.text else []
+    if any(map(is_program, files)):
+        has_project = any(path.endswith(("pxt.json", "main.blocks")) for path in files)
+        found = [
+            link for link in found if not (has_project or isinstance(link, Repository | Unusable))
+        ]
+    else:
+        notes = [text_of(files[p][: limits.TEXT_BYTES]) for p in files if suffix_of(p) in _NOTES]
+        found = links.find("\n".join([handin.text, *map(links.to_work, notes)]))
+        # A link in a long piece of writing is a source that it cites.
+        if sum(map(len, links.between(handin.text))) > 300:
+            found = list(filter(links.is_familiar, found))
+    if sum(not isinstance(link, Unusable) for link in found) > 1:
+        context.notices.append(f"{handin.source} holds several links. Only the first is graded.")
+    return found[0] if found else None
+
+
+def follow(submissions: Sequence[Submission], stored: Mapping[str, Submission]) -> list[Submission]:
+    """Puts in what each link holds, from `stored` where it is there."""
+    needed = dict.fromkeys(s.link for s in submissions if s.link and s.link not in stored)
+    fetched: dict[str, Submission | Fetched] = {**stored, **_fetch(list(needed))}
+
+    def completed(submission: Submission) -> Submission:
+        work = fetched[submission.link]
+        files = {path: data for path, data in work.files.items() if not _is_own(path)}
+        files |= {path: data for path, data in submission.files.items() if _is_own(path)}
+        problem = submission.problem or work.problem
+        return replace(submission, files=files, title=work.title, problem=problem)
+
+    return [completed(submission) if submission.link else submission for submission in submissions]
+
+
+def fetch_again(submissions: Sequence[Submission]) -> list[Submission]:
+    """What each link holds now. A submission without a link comes back as it is."""
+    return follow([replace(s, problem="") if s.link else s for s in submissions], {})
+
+
+def _fetch(urls: list[str]) -> dict[str, Fetched]:
+    if not urls:
+        return {}
+    from evalnb.intake.fetching import fetch_all  # httpx is slow to import
+
+    return fetch_all(urls)
+
+
+def _is_own(path: str) -> bool:
+    return path == FORM_FILE or path.startswith(BESIDE_LINK)

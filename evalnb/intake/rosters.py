@@ -1,0 +1,79 @@
+"""Who a row of a sheet is. A platform's own gradebook also gives the ids that its download uses."""
+
+import re
+from collections.abc import Callable
+
+from evalnb.intake import names
+from evalnb.intake.columns import Role, Sheet
+from evalnb.model import Student
+
+Accounts = Callable[[list[str]], dict[str, str]]
+
+_PARTICIPANT = re.compile(r"(?!student|pupil)[^\d]{3,30}?(\d+)", re.IGNORECASE)
+
+
+def person(sheet: Sheet, row: list[str], accounts: dict[str, str] | None = None) -> Student:
+    """Its name is empty if nothing in the row says who it is."""
+    name, given, surname = (sheet.cell(row, r) for r in (Role.NAME, Role.GIVEN_NAME, Role.SURNAME))
+    if given and surname:
+        name = f"{given} {surname}"
+    elif not set(names.words(given or surname or name)) <= set(names.words(name)):
+        name = f"{given} {name} {surname}"  # beside Vorname, Name is the surname
+    addresses = [cell.replace(" ", "") for cell in sheet.cells(row, Role.EMAIL)]
+    email = next(filter(None, map(names.email_in, [*addresses, name])), "")
+    accounts = dict(accounts or {})
+    if sid := sheet.cell(row, Role.NUMBER).lstrip("#"):
+        accounts["sid"] = sid
+    name = " ".join(name.split()) or email or next(iter([*addresses, *accounts.values()]), "")
+    return Student("", name[:200], email, accounts)
+
+
+def platform_roster(sheet: Sheet) -> dict[int, Student] | None:
+    """The students by row number, or None if the sheet is not a platform's."""
+    accounts = _accounts(sheet)
+    if accounts is None:
+        return None
+    students = {number: person(sheet, row, accounts(row)) for number, row in sheet.rows.items()}
+    return {
+        number: student
+        for number, student in students.items()
+        if student.name not in ("", "Student, Test") and all(student.accounts.values())
+    }
+
+
+def _accounts(sheet: Sheet) -> Accounts | None:
+    keys = set(sheet.keys)
+    if "id" in sheet.keys[1:3] and (
+        any("sis" in key.split() for key in keys)
+        or ("section" in keys and sheet.keys[0] in ("student", "lastname"))
+    ):
+        sheet.columns[Role.NAME] = sheet.columns[Role.NAME] or [0] * (sheet.keys[1] == "id")
+        return lambda row: {"canvas": sheet.under(row, "id")}  # "Points Possible" has none
+    if _is_worksheet(sheet):
+        # Under blind marking there are no names, and "Participant 5521" has to do.
+        named = sheet.columns[Role.EMAIL] and 1 not in sheet.columns[Role.EMAIL]
+        sheet.columns[Role.NAME] = sheet.columns[Role.NAME] or [1 if named else 0]
+        return lambda row: {"moodle": re.sub(r"\D", "", row[0])}
+    if "github username" in keys:
+        sheet.columns[Role.NAME] += [n for n, key in enumerate(sheet.keys) if key == "identifier"]
+        return lambda row: _if_given("github", sheet.under(row, "github username").lower())
+    if "end of line indicator" in keys:
+        return lambda row: {}
+    if "username" in keys and any(re.search(r"\|\d+$|^Last Access$", h) for h in sheet.header):
+        return lambda row: _if_given("blackboard", sheet.under(row, "username"))
+    return None
+
+
+def _is_worksheet(sheet: Sheet) -> bool:
+    if len(sheet.keys) < 3 or not re.match(r"id$|identif", sheet.keys[0]):
+        return False
+    return all(_PARTICIPANT.fullmatch(row[0]) and _is_word(row[0]) for row in sheet.rows.values())
+
+
+def _is_word(identifier: str) -> bool:
+    """ "Participant 7" in any language, and not a school's own "STU007"."""
+    return identifier != identifier.upper() or not identifier.isascii()
+
+
+def _if_given(kind: str, id: str) -> dict[str, str]:
+    return {kind: id} if id else {}
