@@ -1,0 +1,75 @@
+"""A checklist from a model project: its serial output and its wiring."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+
+from evalnb.model import Item, Work
+from evalnb.subjects.arduino import diagram, serial, sketch
+from evalnb.subjects.arduino.firmware import firmware
+from evalnb.subjects.arduino.inputs import inputs_in
+from evalnb.subjects.arduino.nets import Nets
+from evalnb.subjects.arduino.simulation import record
+
+SECONDS = 8
+MOST_LINES = 6
+MOST_RUNS = 8
+
+_KEPT = {"resistor": ("value",), "led": ("color",)}
+
+
+def draft(work: Work, examples: Sequence[str]) -> list[Item]:
+    """Each example that reads as inputs, such as "press pin 2 at 1 s", gives a run of its own."""
+    items = []
+    if sketch.sources(work.files):
+        firmware(work, "any")  # a model that does not compile is the teacher's to hear of
+        items = [Item("sketch_compiles")]
+        for inputs in _scripts(examples)[:MOST_RUNS] or [""]:
+            items += _serial(work, inputs)
+    drawn = work.once(diagram.in_work)
+    return items + (_wiring(drawn) if drawn else [])
+
+
+def _scripts(examples: Sequence[str]) -> list[str]:
+    scripts = []
+    for example in examples:
+        with suppress(ValueError):  # it is meant for a program or a function
+            scripts += [example] if inputs_in(example) else []
+    return scripts
+
+
+def _serial(work: Work, inputs: str) -> list[Item]:
+    seconds = min(max([SECONDS, *(action.at + 3 for action in inputs_in(inputs))]), 120)
+    # The last moments are left out, so that a slightly slower sketch passes too.
+    printed = record(work, firmware(work, "any"), seconds * 0.9, inputs).serial
+    lines = serial.lines_of(printed.rpartition("\n")[0] or printed)
+    lines = list(dict.fromkeys(lines))[:MOST_LINES]
+    if not lines:
+        return []
+    blanks: dict[str, object] = {"expect": "\n".join(lines), "seconds": seconds}
+    return [Item("serial_output", blanks | ({"inputs": inputs} if inputs else {}))]
+
+
+def _wiring(drawn: diagram.Diagram) -> list[Item]:
+    """One line for each leg, straight to the first of its net, so that it is easy to edit."""
+    nets = Nets(drawn)
+    board = drawn.board.kind if drawn.board else "arduino-uno"
+    counts: Counter[str] = Counter()
+    ids: dict[object, str] = {None: "board"}
+    parts: list[dict[str, object]] = [{"id": "board", "type": board}]
+    for part in filter(nets.joined, nets.parts):
+        stem = re.sub(r"\W", "", part.kind)
+        counts[stem] += 1
+        ids[part] = f"{stem}{counts[stem]}"
+        settings = {name: part.settings.get(name, "") for name in _KEPT.get(part.kind, ())}
+        parts.append({"id": ids[part], "type": part.kind, "attrs": settings})
+    joined = (net for part in (None, *nets.parts) for net in nets.joined(part).values())
+    lines = []
+    for net in dict.fromkeys(joined):
+        legs = sorted(nets.legs(net), key=lambda leg: leg[0] is not None)
+        first, *others = (f"{ids[part]}:{leg}" for part, leg in legs)
+        lines += [f"{first} - {other}" for other in others]
+    blanks = {"connections": "\n".join(lines), "parts": json.dumps({"parts": parts})}
+    return [Item("wiring", blanks)] if lines else []
