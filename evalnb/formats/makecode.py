@@ -1,6 +1,7 @@
 """The checklist JSON of MakeCode's Code Evaluation Tool, in and out."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 from evalnb import subjects
@@ -105,8 +106,8 @@ def write(checklist: Checklist) -> tuple[str, list[str]]:
     entries, lost, kept = [], [], []
     for item in checklist.items:
         criterion = subjects.find(item.use)
-        if criterion and _fits(item, criterion):
-            entries.append(_entry(item, criterion))
+        if criterion and (entry := _entry(item, criterion)):
+            entries.append(entry)
             kept.append(item)
         else:
             lost.append(item.title or (criterion.sentence(item.blanks) if criterion else item.use))
@@ -121,25 +122,31 @@ def write(checklist: Checklist) -> tuple[str, list[str]]:
     return json.dumps(document, indent=4, ensure_ascii=False) + "\n", lost
 
 
-def _fits(item: Item, criterion: Criterion) -> bool:
-    """Whether MakeCode has this criterion, and every option that it lacks is at its default."""
-    if {"=", "|"} & set(str(item.blanks.get("block", ""))):  # a dropdown choice, or alternatives
-        return False
-    held = _PARAMETERS.get(item.use, ())
-    return item.use in _GUIDS and all(
-        item.blanks.get(blank.name, blank.default) == blank.default
-        for blank in criterion.blanks
-        if blank.name not in held
-    )
-
-
-def _entry(item: Item, criterion: Criterion) -> dict[str, object]:
-    defaults = {blank.name: blank.default for blank in criterion.blanks}
-    parameters: list[dict[str, object]] = []
-    for name in _PARAMETERS.get(item.use, ()):
-        value = item.blanks.get(name, defaults[name])
-        parameters.append({"name": name} if value in (None, "") else {"name": name, "value": value})
+def _entry(item: Item, criterion: Criterion) -> dict[str, object] | None:
+    """None for a criterion that MakeCode lacks, or would read as another."""
+    if item.use not in _GUIDS:
+        return None
+    values = {blank.name: item.blanks.get(blank.name, blank.default) for blank in criterion.blanks}
+    if values.get("block"):
+        values["block"] = _block_id(str(values["block"]))
+        if values["block"] is None:
+            return None
+    parameters = [
+        {"name": name} if values[name] in (None, "") else {"name": name, "value": values[name]}
+        for name in _PARAMETERS.get(item.use, ())
+    ]
     if item.use == "ask_ai":
         parameters.append({"name": _SHARE_ID})
     entry: dict[str, object] = {"catalogCriteriaId": _GUIDS[item.use], "instanceId": item.id}
     return entry | ({"params": parameters} if parameters else {})
+
+
+def _block_id(pattern: str) -> str | None:
+    """MakeCode takes one id: no alternatives, family or choice in a dropdown."""
+    from evalnb.subjects.makecode import patterns  # other checklists need not load block metadata
+
+    with suppress(ValueError):
+        [wanted] = patterns.parse(pattern)
+        [id] = wanted.types
+        return None if wanted.values else id
+    return None

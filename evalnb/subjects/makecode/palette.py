@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from evalnb.subjects.makecode import drawing
+from evalnb.subjects.makecode import drawing, kinds
 from evalnb.subjects.makecode.drawing import colours
 from evalnb.subjects.makecode.labels import describe, label
 from evalnb.subjects.makecode.metadata import CATEGORIES, OPTIONS, SPECS, Slot, Spec
@@ -19,7 +19,7 @@ _EXTENSIONS = ("bluetooth", "datalogger", "devices", "record", "servos")
 
 @cache
 def palette() -> list[dict[str, Any]]:
-    """`[{"name", "colour", "blocks": [{"id", "label", "html"}]}]`; extensions come last."""
+    """`[{"name", "colour", "blocks": [{"id", "label", "html"}]}]`, a drawer each."""
     drawers = []
     for name in sorted(CATEGORIES, key=lambda name: name in _EXTENSIONS):
         offered = [
@@ -30,7 +30,11 @@ def palette() -> list[dict[str, Any]]:
         if blocks := [entry for spec in sorted(offered, key=_rank) for entry in _entries(spec)]:
             colour = colours.of_category(name)
             drawers.append({"name": CATEGORIES[name].label, "colour": colour, "blocks": blocks})
-    return drawers
+    families = [
+        {"id": name, "label": words, "html": drawing.specimen(Block(words))}
+        for name, (words, _) in kinds.FAMILIES.items()
+    ]
+    return [*drawers, {"name": "Any of a kind", "colour": colours.EXTENSION, "blocks": families}]
 
 
 def _rank(spec: Spec) -> tuple[bool, int, str, float]:
@@ -58,7 +62,7 @@ def _fresh(spec: Spec, value: str = "") -> Block:
     block = Block(spec.id, mutation={"_expanded": "0"})
     for slot in spec.slots.values():
         if slot.kind == "field":
-            block.fields[slot.name] = _default(slot, value)
+            block.fields[slot.name] = "." * 5 * spec.columns or _default(slot, value)
         elif slot.shadow in SPECS:
             block.inputs[slot.name] = _fresh(SPECS[slot.shadow], slot.default)
             block.inputs[slot.name].shadow = True
@@ -70,4 +74,4 @@ def _default(slot: Slot, given: str) -> str:
     if options := OPTIONS.get(slot.type):
         known = (value for value in (given, given.upper(), slot.default) if value in options)
         return next(known, next(iter(options)))
-    return given if given and not given.startswith("Note.") else slot.default
+    return slot.default if not given or given.startswith("Note.") else given  # notes are in hertz

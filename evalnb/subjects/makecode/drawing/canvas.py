@@ -39,12 +39,13 @@ def workspace(program: Program, evidence: Iterable[Evidence] = ()) -> str:
 
 def specimen(block: Block) -> str:
     """One block by itself, with no workspace behind it."""
-    drawn = Painter({}).script([block], event=SPECS[block.type].shape == "event")
+    event = block.type in SPECS and SPECS[block.type].shape == "event"
+    drawn = Painter({}).script([block], event=event)
     return f'<div class="evalnb-mc">{drawn}</div>'
 
 
 def caption(words: str) -> str:
-    return f'<p class="evalnb-mc-caption">{text(words)}</p>'
+    return f'<div class="evalnb-mc-caption">{text(words)}</div>'
 
 
 def _piece(piece: Script | Comment, painter: Painter) -> str:

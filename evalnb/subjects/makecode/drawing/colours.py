@@ -1,20 +1,25 @@
 """MakeCode's colours, darkened just enough for white words to be legible on them."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from evalnb.subjects.makecode.metadata import CATEGORIES, SPECS
 
-DISABLED = "#d5d8dc"
+DISABLED = "--c:#d5d8dc"
 EXTENSION = "#4a6785"
 MIN_CONTRAST = 4.5  # WCAG AA
 
+_DARK = 12
 _BORROWED = {"soundexpression": "music"}
 
 
-def of_block(id: str) -> str:
-    if id.startswith("argument_reporter"):
-        return of_category("variables")
-    return of_category(SPECS[id].category) if id in SPECS else EXTENSION
+@lru_cache(maxsize=1024)
+def style(id: str) -> str:
+    """The custom properties of a block. An outline is darker than its fill, unless that is dark."""
+    if id not in SPECS:
+        return f"--c:{EXTENSION}"
+    colour = of_category("variables" if id.startswith("argument_reporter") else SPECS[id].category)
+    dark = _contrast_with_white(bytes.fromhex(colour[1:])) > _DARK
+    return f"--c:{colour}" + f";--edge:color-mix(in srgb,{colour} 70%,#fff)" * dark
 
 
 @cache

@@ -93,7 +93,8 @@ class Painter:
             elif part.kind == "field" or part.name in block.fields:
                 drawn.append(fields.field(part, block.fields.get(part.name, part.default)))
             else:
-                drawn.append('<span class="evalnb-mc-hole"></span>')
+                shape = " evalnb-mc-hex" * (part.type == "boolean")
+                drawn.append(f'<span class="evalnb-mc-hole{shape}"></span>')
         return "".join(drawn)
 
     def _begin(self, block: Block) -> tuple[str, str]:
@@ -116,7 +117,7 @@ def _label(words: str) -> str:
 
 
 def _fill(block: Block) -> str:
-    return f'style="--c:{colours.of_block(block.type) if block.enabled else colours.DISABLED}"'
+    return f'style="{colours.style(block.type) if block.enabled else colours.DISABLED}"'
 
 
 def _left_out(count: int) -> str:
