@@ -1,0 +1,41 @@
+"""Files from the browser: one stream of bytes in chunks, then a list that cuts it into files."""
+
+import io
+from typing import TypedDict
+
+from evalnb.export.request import zip_of
+from evalnb.intake import Upload, limits
+from evalnb.model import EvalnbError
+
+
+class Parcel(TypedDict):
+    token: str
+    files: list[tuple[str, int]]  # names and sizes
+
+
+class Uploads:
+    def __init__(self) -> None:
+        self._streams: dict[str, io.BytesIO] = {}
+
+    def receive(self, token: str, size: int, data: memoryview) -> None:
+        if size > limits.KEPT_BYTES:
+            raise EvalnbError(
+                f"That is over {limits.megabytes(limits.KEPT_BYTES)}, too much to send at once."
+                " Put it beside the notebook and type its name instead."
+            )
+        self._streams.setdefault(token, io.BytesIO()).write(data)
+
+    def take(self, parcel: Parcel) -> list[Upload]:
+        stream = self._streams.pop(parcel["token"], io.BytesIO())
+        if stream.tell() != sum(size for _, size in parcel["files"]):
+            raise EvalnbError("The upload was interrupted. Try again.")
+        stream.seek(0)
+        return [Upload(name, stream.read(size)) for name, size in parcel["files"]]
+
+    def take_one(self, parcel: Parcel) -> Upload:
+        """Several files, as from a dropped folder, come as one zip."""
+        files = self.take(parcel)
+        if len(files) == 1:
+            return Upload(files[0].name.rpartition("/")[2], files[0].data)
+        name = files[0].name.partition("/")[0].partition(".")[0]
+        return Upload(f"{name}.zip", zip_of((file.name, file.data) for file in files))

@@ -1,0 +1,60 @@
+import { onKey } from "./keys.js";
+import { Context, html, useEffect, useLayoutEffect, useRef, useState } from "./parts/html.js";
+import { Messages } from "./parts/messages.js";
+import { Split } from "./parts/splitter.js";
+import { Banners } from "./views/banners.js";
+import { Bar } from "./views/bar.js";
+import { Checklist } from "./views/checklist.js";
+import { Class } from "./views/class.js";
+import { Grade } from "./views/grade.js";
+import { Home } from "./views/home.js";
+import { Work } from "./views/work.js";
+
+function View({ tab }) {
+  if (tab === "home") return html`<${Home} />`;
+  if (tab === "class") return html`<${Class} />`;
+  return html`<${Split} left=${html`<${tab === "grade" ? Grade : Checklist} />`} right=${html`<${Work} />`} />`;
+}
+
+export function App({ store }) {
+  const [, setDrawn] = useState(0);
+  const box = useRef();
+  useLayoutEffect(() => {
+    store.start(() => setDrawn((drawn) => drawn + 1));
+  }, []);
+  // A popover lies above the whole page, which nothing inside a notebook cell otherwise can.
+  useLayoutEffect(() => {
+    box.current.popover = store.filling ? "manual" : null;
+    if (store.filling) box.current.showPopover();
+  }, [store.filling]);
+  const atRisk = store.status?.binder && store.status.undownloaded;
+  useEffect(() => {
+    const warn = (event) => atRisk && box.current.isConnected && event.preventDefault();
+    addEventListener("beforeunload", warn);
+    return () => removeEventListener("beforeunload", warn);
+  }, [atRisk]);
+
+  const waiting = store.silent ? "Waiting for the notebook's kernel…" : "Opening the gradebook…";
+  const look = (event) => box.current.contains(event.relatedTarget) || store.act("look");
+  const refuse = (event) => event.dataTransfer.types.includes("Files") && event.preventDefault();
+  return html`<${Context.Provider} value=${{ store }}>
+    <section
+      class="app"
+      ref=${box}
+      tabindex="-1"
+      aria-label="evalnb workbench"
+      onKeyDown=${(event) => store.checklist && onKey(store, event)}
+      onFocusIn=${look}
+      onPointerEnter=${look}
+      onDragOver=${refuse}
+      onDrop=${refuse}
+    >
+      ${
+        store.checklist
+          ? html`<${Bar} /><${Banners} /><div class="view"><${View} tab=${store.tab} /></div>`
+          : html`<p class="empty">${waiting}</p>`
+      }
+      ${store.dialog ?? html`<${Messages} />`}
+    </section>
+  <//>`;
+}

@@ -1,0 +1,50 @@
+// Reports and grades out; a downloaded gradebook back in.
+import { Button } from "../parts/controls.js";
+import { Dialog } from "../parts/dialog.js";
+import { Browse, DropZone } from "../parts/drop.js";
+import { html, useAnswer, useState, useStore } from "../parts/html.js";
+import { count } from "../parts/words.js";
+import { openBook } from "../state/actions.js";
+import { download, print } from "../state/files.js";
+
+function Kind({ kind, assignment }) {
+  const store = useStore();
+  const [, title, format] = kind.title.match(/^(.*?)(?: \((\w+)\))?$/);
+  const get = (files) => download(store, "export", { kind: kind.id, assignment }, files);
+  return html`<li class="row">
+    <span class="gap">${title} <span class="tag">${format}</span></span>
+    ${kind.template && html`<${Browse} onFiles=${get}>Fill in ${kind.template}…<//>`}
+    ${kind.id === "printout" && html`<${Button} icon="print" onClick=${() => print(store)}>Print<//>`}
+    ${kind.id !== "moodle" && html`<${Button} icon="download" aria-label="Download: ${title}" onClick=${() => get()}>Download<//>`}
+  </li>`;
+}
+
+export function Exports() {
+  const store = useStore();
+  const kinds = useAnswer("export_kinds") ?? [];
+  const [assignment, setAssignment] = useState("");
+  const open = [...store.rows.values()].filter((row) => row.incomplete).length;
+  return html`<${Dialog} title="Reports and grades" look="wide">
+    ${
+      open > 0 &&
+      html`<p class="quiet">
+      ${count(open, "student has", "students have")} undecided points. Their grade is left blank, never zero.
+    </p>`
+    }
+    <ul class="listed kinds">
+      ${kinds.map((kind) => html`<${Kind} key=${kind.id} kind=${kind} assignment=${assignment} />`)}
+    </ul>
+    <label class="row">
+      <small>The assignment's name in Canvas, if it is not the checklist's</small>
+      <input class="gap" placeholder=${store.checklist.name} value=${assignment} onInput=${(event) => setAssignment(event.target.value)} />
+    </label>
+  <//>`;
+}
+
+export function OpenBook() {
+  const store = useStore();
+  return html`<${Dialog} title="Upload gradebook">
+    <${DropZone} title="Drop a gradebook here" onFiles=${(files) => openBook(store, files)}
+      text="A file that you downloaded earlier, ending in .evalnb. It opens as a new file and overwrites nothing." />
+  <//>`;
+}

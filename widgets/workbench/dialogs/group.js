@@ -1,0 +1,60 @@
+// One note or outcome for all who failed a criterion in the same way.
+import { Dialog, Labelled, open } from "../parts/dialog.js";
+import { useKeptText } from "../parts/field.js";
+import { html, useState, useStore } from "../parts/html.js";
+import { Icon } from "../parts/icons.js";
+import { count } from "../parts/words.js";
+import { undoably } from "../state/actions.js";
+import { AUTOMATIC, CHOICES } from "../state/outcomes.js";
+import { groupOf } from "../state/roll.js";
+
+function Group({ item, members, result }) {
+  const store = useStore();
+  const [typed, setNote] = useKeptText(`group:${item.id}:${result.feedback}`);
+  const [touched, setTouched] = useState(false);
+  const note = typed || (touched ? "" : result.note);
+  const [outcome, setOutcome] = useState("");
+  const [spared, setSpared] = useState(new Set());
+  const students = members.map(({ id }) => id).filter((id) => !spared.has(id));
+  const many = count(students.length, "student");
+  const apply = async () => {
+    const given = { students, item: item.id, outcome, note };
+    if (!(await undoably(store, `Applied to ${many}.`, "edit_group", given))) return;
+    setNote("");
+    store.set({ dialog: null });
+  };
+  const onType = (text) => {
+    setTouched(true);
+    setNote(text);
+  };
+  const flip = (id) => setSpared(new Set(spared.delete(id) ? spared : spared.add(id)));
+  return html`<${Dialog} title="${members.length} students, the same result" verb="Apply to ${many}"
+    ready=${students.length > 0 && !!(outcome || note.trim())} onSubmit=${apply}>
+    <div><b>${item.sentence}</b><p class="feedback">${result.feedback}</p></div>
+    <div class="members">
+      ${members.map(
+        ({ id, name, overridden }) => html`<label>
+        <input type="checkbox" checked=${!spared.has(id)} onChange=${() => flip(id)} />
+        ${name}${overridden && html`<small><${Icon} name="pen" />set by you</small>`}
+      </label>`,
+      )}
+    </div>
+    <${Labelled} as="textarea" data-first rows="3" label="Note for all" value=${note} onType=${onType}
+      hint="It is added to any note that a student already has." />
+    <${Labelled} as="select" label="Outcome for all" value=${outcome} onType=${setOutcome}>
+      <option value="">Leave each as it is</option>
+      ${[...CHOICES, AUTOMATIC].map((choice) => html`<option>${choice}</option>`)}
+    <//>
+  <//>`;
+}
+
+export function openGroup(store, column) {
+  const item = store.items[column];
+  const result = store.record?.results[item?.id];
+  if (!result) return;
+  const members = groupOf(store.rows, store.row, column).map(({ id, name, cells }) => {
+    return { id, name, overridden: cells[column].overridden };
+  });
+  if (members.length < 2) store.say({ text: "Nobody else failed this in the same way." });
+  else open(store, Group, { item, members, result });
+}

@@ -1,0 +1,76 @@
+// Grading from the keyboard. dialogs/help.js and docs/workbench.md list these.
+import { openGroup } from "./dialogs/group.js";
+import { Help } from "./dialogs/help.js";
+import { open } from "./parts/dialog.js";
+import { mark, moveCriterion, moveStudent, save, undo } from "./state/actions.js";
+import { AUTOMATIC, GOOD, NEEDS_WORK, NOT_APPLICABLE } from "./state/outcomes.js";
+
+const PAGE = 10; // students
+const OUTCOMES = { 1: GOOD, 2: NEEDS_WORK, 3: NOT_APPLICABLE, 0: AUTOMATIC };
+
+const ANYWHERE = {
+  u: (store) => undo(store),
+  U: (store) => undo(store, false),
+  "?": (store) => open(store, Help),
+  Escape: (store) => store.set({ filling: false, message: null }),
+};
+
+const GRADING = {
+  j: (store) => moveStudent(store, 1),
+  k: (store) => moveStudent(store, -1),
+  l: (store) => moveCriterion(store, 1),
+  h: (store) => moveCriterion(store, -1),
+  n: (store) => store.item && store.set({ focusing: `note:${store.item}` }),
+  c: (store) => store.set({ tab: "grade", focusing: "comment" }),
+  g: (store) => openGroup(store, store.column),
+};
+for (const [key, outcome] of Object.entries(OUTCOMES)) {
+  GRADING[key] = (store) => store.item && mark(store, store.item, { outcome });
+}
+
+// The arrows go the way things lie: the grid has a row a student, the other view a row a criterion.
+const { j, k, l, h } = GRADING;
+const BY_TAB = {
+  class: {
+    ...GRADING,
+    ...{ ArrowDown: j, ArrowUp: k, ArrowRight: l, ArrowLeft: h },
+    PageDown: (store) => moveStudent(store, PAGE),
+    PageUp: (store) => moveStudent(store, -PAGE),
+    Home: (store) => moveStudent(store, -Infinity),
+    End: (store) => moveStudent(store, Infinity),
+    Enter: (store) => store.set({ tab: "grade" }),
+  },
+  grade: { ...GRADING, ArrowRight: j, ArrowLeft: k, ArrowDown: l, ArrowUp: h },
+};
+
+function actionFor(store, event) {
+  const { key, target } = event;
+  const command = event.ctrlKey || event.metaKey;
+  const leave = () => store.root.querySelector(".app").focus({ preventScroll: true });
+  if (command && key === "s") return store.status.file ? () => store.drafts.saveAll() : save;
+  if (store.dialog || event.altKey || event.isComposing) return null;
+  if (target.matches("input, textarea")) {
+    if (key === "Escape") return leave;
+    if (!command || key !== "Enter" || !BY_TAB[store.tab]) return null;
+    return () => {
+      leave();
+      moveStudent(store, 1);
+    };
+  }
+  if (command)
+    return { z: event.shiftKey ? ANYWHERE.U : ANYWHERE.u, y: ANYWHERE.U }[key.toLowerCase()];
+  const named = key.length > 1 && key !== "Escape";
+  if (named && target.matches("select, .views")) return null;
+  if (key === "Enter" && target.matches("button, a, summary")) return null;
+  // The number row, also where it types other signs, as on a French keyboard.
+  const digit = !event.shiftKey && event.code.match(/^Digit(\d)/)?.[1];
+  return ANYWHERE[key] ?? (store.row && BY_TAB[store.tab]?.[digit || key]);
+}
+
+export function onKey(store, event) {
+  event.stopPropagation();
+  const action = !event.defaultPrevented && actionFor(store, event);
+  if (!action) return;
+  event.preventDefault();
+  action(store);
+}

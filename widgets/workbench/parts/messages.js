@@ -1,0 +1,35 @@
+// What the workbench has to say: progress, errors, and what has just been done.
+import { undo } from "../state/actions.js";
+import { Button } from "./controls.js";
+import { html, useEffect, useStore } from "./html.js";
+import { Icon } from "./icons.js";
+
+const SHOWN_FOR = 6000; // milliseconds; errors and notices stay until they are closed
+
+export function Messages() {
+  const store = useStore();
+  const { message, busy } = store;
+  const close = () => store.set({ message: null });
+  useEffect(() => {
+    if (!message || message.error || message.notices.length) return;
+    const timer = setTimeout(close, SHOWN_FOR * (message.undo ? 2 : 1));
+    return () => clearTimeout(timer);
+  }, [message]);
+  const undoable = message?.undo && message.changes === store.status.history.changes;
+  return html`<div class="messages" role="status">
+    ${busy && html`<div class="message"><${Icon} name="spin" /><div>${busy}</div></div>`}
+    ${
+      message &&
+      html`<div class="message ${message.error && "error"}" role=${message.error && "alert"}>
+      <${Icon} name=${message.error ? "alert" : "check"} />
+      <div tabindex=${message.notices.length ? 0 : undefined}>
+        ${message.text}
+        ${message.notices.map((notice) => html`<p>${notice}</p>`)}
+        ${message.trace && html`<details><summary>Details</summary><pre>${message.trace}</pre></details>`}
+      </div>
+      ${undoable && html`<${Button} onClick=${() => undo(store)}>Undo<//>`}
+      <${Button} icon="close" label="Close message" onClick=${close} />
+    </div>`
+    }
+  </div>`;
+}

@@ -1,0 +1,25 @@
+import { mark } from "../state/actions.js";
+import { AUTOMATIC, CHOICES, LOOKS } from "../state/outcomes.js";
+import { html, useStore } from "./html.js";
+import { Icon } from "./icons.js";
+
+export const OutcomeIcon = ({ outcome }) =>
+  html`<span class="mark ${LOOKS[outcome].tone}" role="img" aria-label=${outcome} title=${outcome}>
+    <${Icon} name=${LOOKS[outcome].icon} />
+  </span>`;
+
+/** The present student's outcome for a criterion, as a dropdown. */
+export function OutcomeSelect({ item, cell }) {
+  const store = useStore();
+  const { tone, icon } = LOOKS[cell.outcome];
+  const onChange = (event) => mark(store, item.id, { outcome: event.target.value });
+  return html`<span class="outcome ${tone}">
+    <${Icon} name=${icon} />
+    <select aria-label="Outcome: ${item.sentence}" value=${cell.outcome} onChange=${onChange}>
+      ${CHOICES.map((outcome) => html`<option key=${outcome}>${outcome}</option>`)}
+      ${!CHOICES.includes(cell.outcome) && html`<option disabled>${cell.outcome}</option>`}
+      ${cell.overridden && html`<option>${AUTOMATIC}</option>`}
+    </select>
+    <${Icon} name="down" />
+  </span>`;
+}

@@ -1,0 +1,18 @@
+export const count = (n, one, many = `${one}s`) => `${n.toLocaleString()} ${n === 1 ? one : many}`;
+
+export const number = (n) => String(Math.round(n * 100) / 100);
+
+export const score = (row) => (row.outOf ? `${number(row.points)} / ${number(row.outOf)}` : "–");
+
+export const when = (time) =>
+  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export const spaced = (name) => name.replaceAll("_", " ");
+
+const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+/** A test of whether a text holds every word that was typed. */
+export function matcher(typed) {
+  const words = folded(typed).split(/\s+/).filter(Boolean);
+  return (text) => words.every((word) => folded(text).includes(word));
+}

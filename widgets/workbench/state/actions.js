@@ -1,0 +1,61 @@
+// What more than one button or key does.
+import { send } from "./files.js";
+
+export function mark(store, item, changes) {
+  return store.act("edit", { student: store.student, item, ...changes });
+}
+
+export function moveStudent(store, step) {
+  const at = store.order.indexOf(store.student) + step;
+  const student = store.order[Math.max(0, Math.min(at, store.order.length - 1))];
+  if (student) store.set({ student });
+}
+
+export function moveCriterion(store, step) {
+  const item = store.items[store.column + step];
+  if (item) store.set({ item: item.id });
+}
+
+export async function undo(store, back = true) {
+  const reply = await store.act("undo", { back });
+  if (!reply) return;
+  const { what, student, item } = reply.value;
+  if (student) store.show(student, item ? { item } : {});
+  store.say({ text: `${back ? "Undid" : "Redid"} ${what}.` });
+}
+
+/** Runs a command, and offers to take it back. */
+export async function undoably(store, text, command, given) {
+  const reply = await store.act(command, given);
+  if (reply) store.say({ text, undo: true });
+  return reply;
+}
+
+export async function save(store) {
+  if (!(await store.act("save"))) return;
+  const notice = "Every change now goes into it. Open it another day from the Home tab.";
+  store.say({ text: `Saved as “${store.status.file}”, beside this notebook.`, notices: [notice] });
+}
+
+export async function addWork(store, files, text) {
+  const reply = await send(store, "add_work", files, { text }, "Loading the work…");
+  if (!reply) return false;
+  const { students, ...told } = reply.value;
+  if (students.length === 1) store.show(students[0]);
+  store.say(told);
+  return true;
+}
+
+export async function fetchAgain(store, student) {
+  const reply = await send(store, "fetch_again", null, { student }, "Fetching…");
+  if (reply) store.say(reply.value);
+}
+
+export async function openBook(store, files, path) {
+  if (!(await send(store, "open_book", files, { path }))) return;
+  store.set({ dialog: null, tab: store.rows.size ? "class" : "checklist" });
+  store.say({ text: `Opened “${store.status.file}”.` });
+}
+
+export const canRun = (store) =>
+  store.items.some((item) => !item.fault) && [...store.rows.values()].some((row) => !row.missing);

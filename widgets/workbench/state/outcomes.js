@@ -1,0 +1,19 @@
+export const GOOD = "Looks good";
+export const NEEDS_WORK = "Needs work";
+export const NOT_APPLICABLE = "N/A";
+export const COULD_NOT_CHECK = "Could not check";
+export const NOT_STARTED = "Not started";
+export const IN_PROGRESS = "In progress";
+export const AUTOMATIC = "Automatic"; // takes the teacher's outcome back
+
+export const CHOICES = [GOOD, NEEDS_WORK, NOT_APPLICABLE, NOT_STARTED];
+
+// Each has a shape of its own, so that none is told by colour alone.
+export const LOOKS = {
+  [GOOD]: { tone: "good", icon: "check" },
+  [NEEDS_WORK]: { tone: "bad", icon: "close" },
+  [NOT_APPLICABLE]: { tone: "plain", icon: "dash" },
+  [COULD_NOT_CHECK]: { tone: "warn", icon: "alert" },
+  [NOT_STARTED]: { tone: "blank", icon: "ring" },
+  [IN_PROGRESS]: { tone: "blank", icon: "spin" },
+};

@@ -1,0 +1,157 @@
+// All that one view of the workbench knows. The kernel's news changes it; `set` redraws.
+import { Drafts } from "./drafts.js";
+import { keep, kept } from "./kept.js";
+import { Kernel, token } from "./kernel.js";
+import { listed, rowOf } from "./roll.js";
+
+export class Store {
+  // From the kernel.
+  status = null;
+  checklist = null;
+  rows = new Map();
+  records = new Map(); // in full: the present student and their neighbours
+  edition = 0; // rises when the checklist or the class itself changes
+  // This view's own.
+  tab = "";
+  student = "";
+  item = "";
+  listing = { filter: "All", search: "", by: "", descending: false };
+  order = []; // fixed while marking, so that an edit never moves a row from under the teacher
+  dialog = null;
+  message = null;
+  busy = "";
+  silent = false;
+  filling = false;
+  focusing = ""; // the name of a field that is to take the focus
+  #view = token();
+  #wanted = [];
+
+  constructor(model, root) {
+    this.model = model;
+    this.root = root;
+    this.drafts = new Drafts(this);
+    const onSilence = (silent) => silent !== this.silent && this.set({ silent });
+    this.kernel = new Kernel(model, (message) => this.#hear(message), onSilence);
+  }
+
+  async start(redraw) {
+    this.redraw = redraw;
+    this.model.on("change:auto_run change:hide_names", redraw);
+    const greeted = await this.act("greet");
+    if (greeted?.value.restored) this.say({ text: "Your last checklist is back." });
+  }
+
+  get items() {
+    return this.checklist.items;
+  }
+
+  get column() {
+    return this.items.findIndex((item) => item.id === this.item);
+  }
+
+  get row() {
+    return this.rows.get(this.student);
+  }
+
+  get record() {
+    return this.records.get(this.student);
+  }
+
+  neighbour(step) {
+    return this.order[this.order.indexOf(this.student) + step];
+  }
+
+  set(changes = {}) {
+    Object.assign(this, changes);
+    if (this.checklist) {
+      this.#followStudent();
+      const { tab, student, item } = this;
+      if (changes.tab || changes.student) keep(`place:${this.status.key}`, { tab, student, item });
+    }
+    this.redraw();
+  }
+
+  list(changes = {}) {
+    this.listing = { ...this.listing, ...changes };
+    const order = listed(this.rows, this.items, this.listing);
+    this.set({ order, student: order.includes(this.student) ? this.student : (order[0] ?? "") });
+  }
+
+  /** Goes to a student, whatever the filter. */
+  show(student, changes = {}) {
+    if (!this.order.includes(student)) this.list({ filter: "All", search: "" });
+    this.set(this.rows.has(student) ? { student, ...changes } : changes);
+  }
+
+  toggle(name) {
+    this.model.set(name, !this.model.get(name));
+    this.model.save_changes();
+  }
+
+  /** Like `kernel.call`, but a failure is shown to the teacher and gives null. */
+  act(command, given) {
+    return this.kernel.call(command, given).catch((error) => this.complain(error));
+  }
+
+  /** Says `busy` while a long task goes on. A failure is shown, and gives null. */
+  async during(busy, task) {
+    this.set({ busy, message: null });
+    const outcome = await task().catch((error) => this.complain(error));
+    this.set({ busy: "" });
+    return outcome;
+  }
+
+  say(message) {
+    this.set({ message: { notices: [], changes: this.status?.history.changes, ...message } });
+  }
+
+  complain(error) {
+    this.say({ text: error.message, trace: error.trace, error: true });
+    return null;
+  }
+
+  #hear({ said, news }) {
+    if (said) return this.say(said);
+    if (!this.checklist && !news.whole) return; // meant for a view that was here first
+    const runEnded = this.status?.run && !news.status.run;
+    const anotherBook = news.whole && news.status.key !== this.key;
+    this.status = news.status;
+    if (news.whole) {
+      Object.assign(this, { checklist: news.whole, rows: new Map(), edition: this.edition + 1 });
+    }
+    for (const row of news.rows ?? []) this.rows.set(row.id, rowOf(row));
+    for (const record of news.records ?? []) {
+      if (this.#wanted.includes(record.id)) this.records.set(record.id, record);
+    }
+    if (anotherBook) this.#arrive();
+    if (this.column < 0) this.item = this.items[0]?.id ?? "";
+    if (news.whole || runEnded) this.#relist();
+    else this.set();
+  }
+
+  /** The present student stays listed, though the filter may no longer want them. */
+  #relist() {
+    const order = listed(this.rows, this.items, this.listing);
+    const was = Math.max(0, this.order.indexOf(this.student));
+    if (this.row && !order.includes(this.student)) order.splice(was, 0, this.student);
+    this.set({ order, student: this.row?.id ?? order[was] ?? order.at(-1) ?? "" });
+  }
+
+  #arrive() {
+    this.key = this.status.key;
+    if (!this.tab) {
+      const fitting = this.rows.size ? "class" : this.items.length ? "checklist" : "home";
+      const place = fitting === "class" && kept(`place:${this.key}`);
+      Object.assign(this, { tab: fitting }, place);
+    }
+    this.drafts.recover();
+  }
+
+  #followStudent() {
+    const wanted = [this.student, this.neighbour(1), this.neighbour(-1)].filter(Boolean);
+    if (String(wanted) === String(this.#wanted)) return;
+    this.#wanted = wanted;
+    for (const id of this.records.keys()) if (!wanted.includes(id)) this.records.delete(id);
+    this.act("open_students", { view: this.#view, students: wanted });
+  }
+}

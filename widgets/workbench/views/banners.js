@@ -1,0 +1,45 @@
+// Warnings that stay in view for as long as work is at risk.
+import { OpenBook } from "../dialogs/files.js";
+import { Button, Notice } from "../parts/controls.js";
+import { open } from "../parts/dialog.js";
+import { html, useStore } from "../parts/html.js";
+import { download } from "../state/files.js";
+
+function Binder() {
+  const store = useStore();
+  const behind = store.status.undownloaded;
+  const action = html`
+    <${Button} look=${behind ? "primary" : ""} icon="download" onClick=${() => download(store, "download_book")}>
+      Download gradebook
+    <//>
+    <${Button} icon="upload" onClick=${() => open(store, OpenBook)}>Upload gradebook…<//>`;
+  return html`<${Notice} tone=${behind ? "warn" : "plain"} icon=${behind ? "alert" : "check"} action=${action}>
+    <b>${behind ? "You have changes that are not downloaded." : "No changes to download."}</b>
+    ${" "}Binder forgets everything soon after you leave.
+  <//>`;
+}
+
+function Unsaved({ draft }) {
+  const { drafts } = useStore();
+  const action = html`
+    <${Button} onClick=${() => drafts.saveAll()}>Try again<//>
+    <${Button} onClick=${() => drafts.discard(draft)}>Discard<//>`;
+  return html`<${Notice} tone="bad" action=${action}>
+    <b>Not saved yet:</b> <q>${draft.text}</q> ${draft.error}
+  <//>`;
+}
+
+export function Banners() {
+  const store = useStore();
+  return html`<div class="banners" role="status">
+    ${
+      store.silent &&
+      html`<${Notice} icon="spin">
+      <b>The notebook's kernel is not answering.</b> What you type is kept in this browser. Wait for
+      ${" "}the running cell to end; if the kernel was restarted, run this cell again.
+    <//>`
+    }
+    ${store.drafts.failed.map((draft) => html`<${Unsaved} draft=${draft} />`)}
+    ${store.status.binder && html`<${Binder} />`}
+  </div>`;
+}

@@ -1,0 +1,64 @@
+// A criterion's sentence, with a control in each blank.
+import { BlockPicker } from "../dialogs/picker.js";
+import { open } from "../parts/dialog.js";
+import { Field } from "../parts/field.js";
+import { html, useStore } from "../parts/html.js";
+import { Icon } from "../parts/icons.js";
+import { spaced } from "../parts/words.js";
+
+/** Splits a template; the odd parts are the names of blanks. */
+export const partsOf = (template) => template.split(/\{(\w+)\}/);
+
+export const placeOf = (item, key) => ({
+  command: "change_criterion",
+  given: { item: item.id, key },
+  as: "value",
+});
+
+export function Blank({ item, blank }) {
+  const store = useStore();
+  const { name, kind, value } = blank;
+  const set = (value) => store.act("change_criterion", { item: item.id, key: name, value });
+  const label = spaced(name);
+  const common = { title: blank.help, "aria-invalid": !!blank.fault };
+  if (kind === "block") {
+    return html`<button
+      type="button"
+      class="blank block"
+      aria-label="${label}: ${blank.words || "choose a block"}"
+      ...${common}
+      onClick=${() => open(store, BlockPicker, { onPick: set })}
+    >${blank.words || value || "choose a block"}<${Icon} name="down" /></button>`;
+  }
+  if (kind === "flag") {
+    const onChange = (event) => set(event.target.checked);
+    return html`<input type="checkbox" aria-label=${label} checked=${value === true} ...${common} onChange=${onChange} />`;
+  }
+  if (kind === "choice") {
+    const onChange = (event) => set(event.target.value);
+    return html`<select class="blank" aria-label=${label} value=${value} ...${common} onChange=${onChange}>
+      ${blank.choices.map((choice) => html`<option>${choice}</option>`)}
+    </select>`;
+  }
+  const numeric = kind === "whole" || kind === "number";
+  const prose = ["question", "description"].includes(name);
+  return html`<${Field}
+    look="blank ${prose || numeric ? "" : "code"}"
+    place=${placeOf(item, name)}
+    placeholder=${label}
+    spellcheck=${prose}
+    eager=${numeric}
+    offer=${() => blank.suggestions}
+    ...${{ kind, value, label, ...common }}
+  />`;
+}
+
+export function Sentence({ item }) {
+  if (!item.template) return html`<div class="sentence">${item.sentence}</div>`;
+  const blankOf = (name) => item.blanks.find((blank) => blank.name === name);
+  return html`<div class="sentence">
+    ${partsOf(item.template).map((part, n) =>
+      n % 2 ? html`<${Blank} item=${item} blank=${blankOf(part)} />` : part,
+    )}
+  </div>`;
+}

@@ -1,0 +1,103 @@
+// Students by criteria. Only the rows in view are drawn.
+import { html, useLayoutEffect, useRef, useState, useStore } from "../parts/html.js";
+import { Icon } from "../parts/icons.js";
+import { number, score } from "../parts/words.js";
+import { LOOKS, NEEDS_WORK } from "../state/outcomes.js";
+
+const ROW = 32; // pixels
+const HEAD = 66;
+const SPARE = 6; // rows drawn beyond each edge
+
+function Cell({ cell, item, column, active }) {
+  const { tone, icon } = LOOKS[cell.outcome];
+  const part =
+    cell.outcome === NEEDS_WORK &&
+    cell.points > 0 &&
+    `${number(cell.points)}/${number(item.points)}`;
+  const signs = [
+    cell.review && ["flag", "needs review"],
+    cell.overridden && ["pen", "set by you"],
+    cell.noted && ["note", "has a note"],
+  ].filter(Boolean);
+  const label = [cell.outcome, part, ...signs.map(([, words]) => words)].filter(Boolean).join(", ");
+  return html`<div role="gridcell" id=${active ? "active" : undefined} aria-selected=${active}
+    aria-label=${label} title=${label} data-column=${column}>
+    <span class="mark ${tone}"><${Icon} name=${icon} />${part}</span>
+    ${signs.length > 0 && html`<span class="signs">${signs.map(([name]) => html`<${Icon} name=${name} />`)}</span>`}
+  </div>`;
+}
+
+function Head({ by, text, look }) {
+  const store = useStore();
+  const { descending } = store.listing;
+  const sorted = store.listing.by === by;
+  const direction = descending ? "descending" : "ascending";
+  return html`<div role="columnheader" class=${look} aria-sort=${sorted ? direction : undefined}>
+    <button type="button" title=${text} onClick=${() => store.list({ by, descending: sorted && !descending })}>
+      <span>${text}</span>${sorted && html`<${Icon} name=${descending ? "down" : "up"} />`}
+    </button>
+  </div>`;
+}
+
+function Row({ row, index }) {
+  const store = useStore();
+  const present = row.id === store.student;
+  const pick = ({ target }) => {
+    const item = store.items[target.closest("[data-column]")?.dataset.column]?.id ?? store.item;
+    store.set({ student: row.id, item, ...(target.matches(".who") && { tab: "grade" }) });
+  };
+  const tag = row.missing ? "missing" : row.late && "late";
+  return html`<div role="row" aria-rowindex=${index + 2} aria-selected=${present}
+    style=${{ top: `${HEAD + index * ROW}px` }} onClick=${pick} onDblClick=${() => store.set({ tab: "grade" })}>
+    <div role="rowheader" class="first">
+      <span class="who" title=${row.name}>${row.name}</span>${tag && html`<small class="tag">${tag}</small>`}
+    </div>
+    ${row.cells.map(
+      (cell, column) => html`<${Cell} cell=${cell} item=${store.items[column]} column=${column}
+      active=${present && store.items[column].id === store.item} />`,
+    )}
+    <div role="gridcell" class="last" title=${row.incomplete ? "Some points are undecided" : undefined}>
+      ${row.missing && !row.points ? "–" : score(row)}
+      ${row.incomplete && !row.missing && html`<small>incomplete</small>`}
+    </div>
+  </div>`;
+}
+
+export function Grid() {
+  const store = useStore();
+  const box = useRef();
+  const [top, setTop] = useState(0);
+  const { order, items, student, item } = store;
+  const at = order.indexOf(student);
+  useLayoutEffect(() => {
+    const grid = box.current;
+    const lowest = HEAD + (at + 1) * ROW - grid.clientHeight;
+    grid.scrollTop = Math.min(at * ROW, Math.max(grid.scrollTop, lowest));
+    setTop(grid.scrollTop);
+    const heads = grid.firstChild.children;
+    const [first, head, last] = [heads[0], heads[store.column + 1], heads[items.length + 1]];
+    const rightmost = head.offsetLeft + head.offsetWidth + last.offsetWidth - grid.clientWidth;
+    grid.scrollLeft = Math.min(
+      head.offsetLeft - first.offsetWidth,
+      Math.max(grid.scrollLeft, rightmost),
+    );
+  }, [student, item]);
+  const from = Math.max(0, Math.floor(top / ROW) - SPARE);
+  const to = from + Math.ceil(innerHeight / ROW) + SPARE;
+  const style = {
+    "--row": `${ROW}px`,
+    "--head": `${HEAD}px`,
+    "--columns": items.length,
+    "--rows": order.length,
+  };
+  return html`<div class="grid" role="grid" ref=${box} tabindex="0" aria-label="Results of the class" style=${style}
+    aria-rowcount=${order.length + 1} aria-activedescendant=${item && at >= from && at < to ? "active" : undefined}
+    onScroll=${() => setTop(box.current.scrollTop)}>
+    <div role="row" class="head" aria-rowindex="1">
+      <${Head} by="" text="Student" look="first" />
+      ${items.map(({ id, sentence }) => html`<${Head} by=${id} text=${sentence} look=${id === item ? "present" : ""} />`)}
+      <${Head} by="total" text="Total" look="last" />
+    </div>
+    ${order.slice(from, to).map((id, n) => html`<${Row} key=${id} row=${store.rows.get(id)} index=${from + n} />`)}
+  </div>`;
+}

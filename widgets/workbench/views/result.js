@@ -1,0 +1,124 @@
+// One result in full, with the teacher's controls.
+import { AiNotice } from "../dialogs/ai.js";
+import { openGroup } from "../dialogs/group.js";
+import { Button, Notice } from "../parts/controls.js";
+import { Field, NoteField } from "../parts/field.js";
+import { html, useState, useStore } from "../parts/html.js";
+import { Icon } from "../parts/icons.js";
+import { OutcomeIcon, OutcomeSelect } from "../parts/outcome.js";
+import { count, number } from "../parts/words.js";
+import { mark } from "../state/actions.js";
+import { AUTOMATIC, COULD_NOT_CHECK, GOOD, NOT_STARTED } from "../state/outcomes.js";
+import { groupOf } from "../state/roll.js";
+
+const Text = ({ label, text }) =>
+  html`<div><small>${label}</small><pre tabindex="0">${text}</pre></div>`;
+
+const Private = ({ text }) =>
+  text &&
+  html`<details class="private">
+    <summary><${Icon} name="lock" />Only you see this</summary><pre tabindex="0">${text}</pre>
+  </details>`;
+
+function Details({ details }) {
+  const passed = details.filter((detail) => detail.outcome === GOOD).length;
+  return html`<details class="details" open=${passed < details.length && details.length <= 12}>
+    <summary>${count(details.length, "detail")}${passed > 0 && `, ${passed} good`}</summary>
+    <ul>
+      ${details.map(
+        (detail) => html`<li>
+        <${OutcomeIcon} outcome=${detail.outcome} />
+        <div>
+          ${detail.title}${detail.text && html`<pre tabindex="0">${detail.text}</pre>`}
+          <${Private} text=${detail.private} />
+        </div>
+      </li>`,
+      )}
+    </ul>
+  </details>`;
+}
+
+function Findings({ item, result, place }) {
+  if (result.byAi) {
+    return html`<div class="ai">
+      <small><${Icon} name="spark" />Written by AI. Check it, and edit it as you like.</small>
+      <${Field} kind="long_text" eager label="AI answer" place=${place("feedback")} value=${result.feedback} />
+    </div>`;
+  }
+  return html`
+    ${result.feedback && html`<p class="feedback">${result.feedback}</p>`}
+    ${item.use === "ask_ai" && [NOT_STARTED, COULD_NOT_CHECK].includes(result.automatic) && html`<${AiNotice} />`}
+    ${
+      (result.expected || result.actual) &&
+      html`<div class="compared">
+      <${Text} label="Expected" text=${result.expected} /><${Text} label="Actual" text=${result.actual} />
+    </div>`
+    }
+    ${result.details.length > 0 && html`<${Details} details=${result.details} />`}
+    <${Private} text=${result.private} />`;
+}
+
+function Review({ item, cell }) {
+  const store = useStore();
+  const choose = (outcome) => () => mark(store, item.id, { outcome });
+  return html`<${Notice} icon="flag">
+    <b>Needs review.</b> You chose “${cell.review}” before the work or the criterion changed.
+    <div class="row">
+      <${Button} onClick=${choose(cell.review)}>Keep “${cell.review}”<//>
+      <${Button} onClick=${choose(AUTOMATIC)}>Use the new result<//>
+    </div>
+  <//>`;
+}
+
+/** Give it a key for the student and the criterion: its fields belong to one result. */
+export function Result({ column }) {
+  const store = useStore();
+  const [writing, setWriting] = useState(false);
+  const [item, cell] = [store.items[column], store.row.cells[column]];
+  const result = store.record?.results[item.id];
+  const given = { student: store.student, item: item.id };
+  const place = (as) => ({ command: "edit", given, as, undoAsOne: true });
+  const note = { ...place("note"), seenAs: "seen_note" };
+  const name = `note:${item.id}`;
+  const noting = writing || cell.noted || store.focusing === name || store.drafts.text(note);
+  const others = groupOf(store.rows, store.row, column).length - 1;
+  return html`<div class="result">
+    <div class="top">
+      <b class="gap">${item.sentence}</b>
+      ${
+        item.points > 0 &&
+        html`<span class="points">
+        <${Field} kind="number" label="Points earned" placeholder="–" value=${cell.points}
+          place=${{ ...place("points"), retry: false }} />
+        / ${number(item.points)}
+      </span>`
+      }
+      <${OutcomeSelect} item=${item} cell=${cell} />
+    </div>
+    ${item.fault && html`<p class="fault"><${Icon} name="alert" />Will not run: ${item.fault}.</p>`}
+    ${result && html`<${Findings} item=${item} result=${result} place=${place} />`}
+    ${cell.review && html`<${Review} item=${item} cell=${cell} />`}
+    ${
+      noting &&
+      html`<div class="note" onFocusIn=${() => setWriting(true)}>
+      <${NoteField} name=${name} label="Note" placeholder="A note for the student" place=${note} value=${result?.note} />
+    </div>`
+    }
+    <div class="row tools">
+      ${!noting && html`<${Button} look="link" icon="note" onClick=${() => store.set({ focusing: name })}>Add note<//>`}
+      ${
+        others > 0 &&
+        html`<${Button} look="link" icon="group" onClick=${() => openGroup(store, column)}>
+        Same for ${count(others, "other")}
+      <//>`
+      }
+      ${
+        cell.overridden &&
+        result &&
+        html`<small class="changed">
+        <${Icon} name="pen" />Set by you${result.automatic !== NOT_STARTED && ` (automatic: ${result.automatic})`}
+      </small>`
+      }
+    </div>
+  </div>`;
+}
