@@ -96,6 +96,10 @@ class Box(ABC):
         """The ordinary files whose relative paths are wanted. Links are never followed."""
 
     @abstractmethod
+    def clear(self) -> None:
+        """Remove every file, as if the box were new."""
+
+    @abstractmethod
     def has(self, command: str) -> bool:
         """Whether a command is installed where the box can run it."""
 

@@ -1,5 +1,6 @@
 """The native Linux back end: Landlock, seccomp and a supervisor. It needs no privileges."""
 
+import os
 import shutil
 import stat
 import sys
@@ -45,6 +46,12 @@ class NativeBox(Box):
                 room -= facts.st_size
                 files[name] = Path(path).read_bytes()
         return dict(sorted(files.items()))
+
+    def clear(self) -> None:
+        for name in folders.WRITABLE:
+            for entry in os.listdir(self._home / name):
+                folders.remove(f"{self._home}/{name}/{entry}")
+        self._given = 0
 
     def close(self) -> None:
         folders.remove(str(self._home))

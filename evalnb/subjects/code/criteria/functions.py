@@ -1,0 +1,126 @@
+"""What a Python function returns."""
+
+import builtins
+from contextlib import suppress
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import Annotated
+
+from evalnb import sandbox
+from evalnb.model import Blank, Outcome, Result, Work, criterion
+from evalnb.subjects.code import calls, values
+from evalnb.subjects.code.calls import Answer, Call, Session
+from evalnb.subjects.code.programs import Source, sources_of
+from evalnb.subjects.code.running import Fault, File, Given, Seconds, best_of, shortened
+
+_CALL = "Such as median([1, 2, 9]). Steps may come first: s = Stack(); s.push(1); s.pop()"
+_EXPECT = "A Python value, such as 2.5, True, [1, 2] or 'text'."
+_TOLERANCE = "How far a decimal number may be from the expected one."
+_SYNTAX = ("SyntaxError", "IndentationError", "TabError")
+
+
+@criterion("{call} returns {expect}", group="Programs", at_once=sandbox.cores())
+def returns(
+    work: Work,
+    call: Annotated[str, Blank(help=_CALL, maximum=100_000, check=calls.parse)],
+    expect: Annotated[str, Blank(help=_EXPECT, maximum=100_000, check=values.parse)],
+    tolerance: Annotated[float, Blank(help=_TOLERANCE, minimum=0)] = 1e-6,
+    seconds: Seconds = 5,
+    file: File = "",
+    given: Given = "",
+) -> Result:
+    """Calls a function in the student's Python file or notebook. The expected value never enters
+    the sandbox, so a pass cannot be forged. A mistake elsewhere in the file costs nothing."""
+    wanted, expected = calls.parse(call), values.parse(expect)
+    sources = sources_of(work, "python", file)
+
+    def judge(source: Source) -> tuple[Result, float]:
+        session = work.once(Session, source, given, seconds)
+        if wanted.text not in session.answers:
+            session.ask([wanted.text, *_also_pending(session, sources, file)])
+        answer = session.answers[wanted.text]
+        line = answer.line or calls.definition(source, wanted)
+        if failure := _failure(session, wanted, answer):
+            result = Result(Outcome.NEEDS_WORK, failure)
+        else:
+            result = _compared(wanted, answer, expected, tolerance)
+        label = "" if result.outcome is Outcome.LOOKS_GOOD else result.feedback
+        result = replace(result, expected=expect.strip(), evidence=(source.at(line, label),))
+        return _mentioning_strays(result, session), not failure
+
+    return best_of(calls.homes(sources, wanted), judge)
+
+
+def _also_pending(session: Session, sources: list[Source], file: str) -> list[str]:
+    """The turn's other calls that can share this run."""
+    options = {"seconds": session.seconds, "file": file, "given": session.given}
+    texts = []
+    for item in session.work.pending:
+        theirs = {"seconds": 5, "file": "", "given": ""} | dict(item.blanks)
+        if item.use == "returns" and all(theirs[name] == options[name] for name in options):
+            with suppress(ValueError):
+                call = calls.parse(str(theirs.get("call")))
+                if session.source in calls.homes(sources, call):
+                    texts.append(call.text)
+    return texts
+
+
+def _failure(session: Session, call: Call, answer: Answer) -> str:
+    """Why the call gave no value of the student's, if it did not."""
+    if answer.ending:
+        return f"{shortened(call.text, 200)} {answer.ending}."
+    fault = answer.raised
+    if fault and fault.error in ("NameError", "ModuleNotFoundError"):
+        for cause in (fault, *session.strays.values()):
+            cause.excuse_missing_package()
+    if fault and fault.error == "NameError" and fault.name in call.needs and not fault.line:
+        return _undefined(session, fault.name)
+    if call.needs and not call.imports and set(call.needs).isdisjoint(session.names):
+        # Python's own `max` is no answer to a task that says to write one.
+        return _undefined(session, min(call.needs, key=lambda name: hasattr(builtins, name)))
+    return f"{shortened(call.text, 200)} stopped with {_explained(fault)}." if fault else ""
+
+
+def _undefined(session: Session, name: str) -> str:
+    written = calls.definition(session.source, calls.parse(name))
+    later = [fault for line, fault in sorted(session.strays.items()) if line >= written]
+    if written and later:
+        return f"{name} could not be defined, because of {_explained(later[0])}."
+    spellings = {defined.lower(): defined for defined in session.names}
+    alike = get_close_matches(name.lower(), spellings, 1, 0.75)
+    hint = f" There is {spellings[alike[0]]}: check the spelling." if alike else ""
+    return f"Nothing named {name} is defined.{hint}"
+
+
+def _compared(call: Call, answer: Answer, expected: object, tolerance: float) -> Result:
+    actual = values.shown(answer.value)
+    feedback = f"{shortened(call.text, 200)} returned {shortened(actual, 200)}"
+    if values.agree(answer.value, expected, tolerance):
+        return Result(Outcome.LOOKS_GOOD, f"{feedback}.", actual=shortened(actual))
+    feedback += f", but should return {shortened(values.shown(expected), 200)}."
+    if answer.value is None and answer.printed:
+        feedback += " It prints instead: use return to hand the answer back."
+    elif answer.value is None:
+        feedback += " Is a return missing?"
+    return Result(Outcome.NEEDS_WORK, feedback, actual=shortened(actual))
+
+
+def _mentioning_strays(result: Result, session: Session) -> Result:
+    strays = [fault for _, fault in sorted(session.strays.items())][:10]
+    if not strays:
+        return result
+    evidence = [session.source.at(fault.line, _explained(fault)) for fault in strays]
+    feedback = result.feedback
+    if (first := _explained(strays[0])) not in feedback:
+        feedback += f" Another part of the file was skipped, because of {first}."
+    return replace(result, feedback=feedback, evidence=(*result.evidence, *evidence))
+
+
+def _explained(fault: Fault) -> str:
+    if fault.error == "EOFError":
+        return "an input() that nobody is there to answer"
+    if fault.error == "SystemExit":
+        return "an exit() that ends the whole program"
+    if fault.error in _SYNTAX:
+        return f"a syntax error ({fault.message})"
+    return str(fault)

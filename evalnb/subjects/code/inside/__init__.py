@@ -1,0 +1,1 @@
+"""Files that run inside the sandbox. Each stands alone, and imports nothing from evalnb."""

@@ -1,0 +1,265 @@
+"""A pytest plugin that records each test as it happens, and a way to start pytest quickly.
+
+An exit status or a report says nothing of tests that never ran. The record does, and it survives
+the death of the process. `witness.py` writes the job and reads the record.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import signal
+import sys
+import tempfile
+import traceback
+from collections.abc import Generator
+from functools import lru_cache
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from pathlib import Path
+from types import FrameType, ModuleType
+from typing import Any
+
+import pytest
+
+_TEST_FILE = re.compile(r"(test_.*|.*_test)\.py")
+# pytest's own plugins cost time on every run, so each is loaded only if the tests name it.
+_ON_DEMAND = {
+    "cacheprovider": "cache|--lf|--ff",
+    "debugging": "pdb|unittest|TestCase",
+    "doctest": "doctest",
+    "faulthandler": "faulthandler",
+    "junitxml": "junit|record_",
+    "legacypath": "tmpdir|testdir|fspath|rootdir\\b(?!=)",
+    "logging": "log",
+    "monkeypatch": "monkeypatch|tmp",
+    "pastebin": "pastebin",
+    "recwarn": "recwarn",
+    "setuponly": "--setup",
+    "setupplan": "--setup",
+    "stepwise": "--sw|stepwise",
+    "subtests": "sub[tT]est",
+    "threadexception": "filterwarnings|-W",
+    "tmpdir": "tmp|temp",
+    "unittest": "unittest|TestCase",
+    "unraisableexception": "filterwarnings|-W",
+}
+
+job: dict[str, Any] = {}
+
+
+def note(*event: object) -> None:
+    if job:
+        with Path(job["record"]).open("a", encoding="utf-8") as record:
+            record.write(json.dumps(event) + "\n")
+
+
+def relative(path: object) -> str:
+    return str(path).replace(job.get("root", "\0") + "/", "")
+
+
+def id_of(node: pytest.Item | pytest.Collector) -> str:
+    return "::".join([relative(node.path), *node.nodeid.split("::", 1)[1:]])
+
+
+def note_report(id: str, report: pytest.TestReport | pytest.CollectReport) -> None:
+    crash = getattr(report.longrepr, "reprcrash", None)
+    trace = relative(report.longreprtext)[-8000:]
+    raised = re.findall(r"^E +(\w+(?:Error|Exception|Exit)\b.*)", trace, re.MULTILINE)
+    message = relative(crash.message) if crash else raised[-1] if raised else trace
+    note(report.outcome, id, message[:4000], trace)
+
+
+def on_overtime(_: int, frame: FrameType | None) -> None:
+    """Leaves at once: an exception could be caught by the very loop that runs too long."""
+    note("overtime", relative("".join(traceback.format_stack(frame, 8))))
+    os._exit(1)
+
+
+def start_clock() -> None:
+    if job.get("seconds"):
+        signal.signal(signal.SIGPROF, on_overtime)
+        signal.setitimer(signal.ITIMER_PROF, job["seconds"])
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if "EVALNB_JOB" in os.environ and not hasattr(config, "workerinput"):
+        job.update(json.loads(Path(os.environ["EVALNB_JOB"]).read_bytes()))
+    report = getattr(config.option, "xmlpath", None)
+    note("began", relative(Path(report).resolve()) if report else "")
+
+
+def pytest_ignore_collect(collection_path: Path) -> bool | None:
+    """Where the teacher has tests, a student cannot pad the count with their own."""
+    if job.get("tests") and _TEST_FILE.fullmatch(collection_path.name):
+        return relative(collection_path) not in job["tests"] or None
+    return None
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, Any, None]:
+    if isinstance(collector, pytest.Module):
+        note("entered", id_of(collector))
+        start_clock()
+    report = (yield).get_result()
+    if not report.passed:
+        note_report(id_of(collector), report)
+    note("left")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    done = set(job.get("done", ()))
+    items[:] = [item for item in items if id_of(item) not in done]
+    note("found", [id_of(item) for item in items])
+    if job.get("survey"):
+        items.clear()
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, Any, None]:
+    note("entered", id_of(item))
+    start_clock()
+    if not (yield).excinfo:
+        note("left")
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
+    report = (yield).get_result()
+    if not report.passed:
+        note_report(id_of(item), report)
+    elif report.when == "call":
+        note("passed", id_of(item), "", "")
+
+
+def pytest_unconfigure() -> None:
+    note("ended")
+    if job.get("seconds"):
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+def imported_by_teacher() -> bool:
+    frame: FrameType | None = sys._getframe(2)
+    while frame and "importlib" in frame.f_code.co_filename:
+        frame = frame.f_back
+    return bool(frame and relative(frame.f_code.co_filename) in job["teachers"])
+
+
+class StudentModules:
+    """Finds the student's modules wherever they are and whatever they are called.
+
+    First on the path, it answers for the names that they have. Last, it answers once for a name
+    that the tests import and nothing has.
+    """
+
+    def __init__(self, last: bool) -> None:
+        self.last = last
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        path = job["modules"].get(name)
+        if self.last and "." not in name and name not in job["libraries"] and imported_by_teacher():
+            path = job["modules"][name] = job["modules"].pop("", None)
+        if not path:
+            return None
+        spec = ModuleSpec(name, self, origin=f"{job['root']}/{path}")  # type: ignore[arg-type]
+        spec.has_location = True
+        return spec
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        path = relative(spec.origin)
+        spec.loader_state = loader().Work(spec.origin, job["cells"][path], path.endswith("ipynb"))
+        spec.loader_state.namespace(spec.name)
+        return sys.modules[spec.name]
+
+    def exec_module(self, module: Any) -> None:
+        """A stray statement that fails costs no function its points, unless a test imports it."""
+        work = module.__spec__.loader_state
+        sys.path.append(str(Path(work.path).parent))
+        docstring = None
+        for number, statement in enumerate(work.statements()):
+            try:
+                if isinstance(statement, SyntaxError):
+                    raise statement
+                exec(work.compiled([statement]), vars(module))
+            except BaseException as error:
+                if os.environ.get("PYTEST_CURRENT_TEST", "").endswith("(call)"):
+                    raise
+                note("stray", relative(work.path), work.fault(error))
+            docstring = module.__doc__ = docstring if number else module.__doc__
+
+
+def loader() -> Any:
+    """`python.py`, which reads a student's file one statement at a time."""
+    if "evalnb_python" not in sys.modules:
+        folder = Path(job["record"]).parent if job else Path(__file__).parent
+        module = sys.modules["evalnb_python"] = ModuleType("evalnb_python")
+        SourceFileLoader(module.__name__, str(folder / "python.py")).exec_module(module)
+    return sys.modules["evalnb_python"]
+
+
+class StandIns:
+    """Lets tests be counted with no solution at hand: what they cannot import is a mock."""
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        return ModuleSpec(name, self, is_package=True) if imported_by_teacher() else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        from unittest.mock import MagicMock
+
+        vars(module)["__getattr__"] = MagicMock().__getattr__
+
+
+@lru_cache(maxsize=None)  # noqa: UP033, as an image's Python may be 3.7
+def installed_plugins() -> dict[str, str]:
+    """Each one's name, and the word by which tests use it, such as "mock" for pytest_mock."""
+    from importlib.metadata import entry_points
+
+    found = entry_points(group="pytest11") if sys.version_info >= (3, 10) else ()
+    return {e.name: re.findall("[a-zA-Z0-9]+", e.module.replace("pytest", ""))[0] for e in found}
+
+
+def plugin_options(text: str) -> list[str]:
+    """Only the plugins that the tests name. Someone else's may need any of pytest's own."""
+    options = [name for name, word in installed_plugins().items() if word in text]
+    options = options or [f"no:{n}" for n, sign in _ON_DEMAND.items() if not re.search(sign, text)]
+    return [word for option in options for word in ("-p", option)]
+
+
+def main(arguments: list[str]) -> int:
+    job.update(json.loads(Path(os.environ["EVALNB_JOB"]).read_bytes()))
+    sources = [Path(path).read_text("utf-8", "replace") for path in job["teachers"]]
+    options = plugin_options("\n".join(arguments + sources))
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    sys.path.insert(0, job["root"])  # only now that pytest is loaded, so nothing can shadow it
+    for name in job["shadows"]:
+        sys.modules.pop(name, None)
+    if job.get("survey"):
+        sys.meta_path.append(StandIns())
+    elif "modules" in job:
+        sys.meta_path[:] = [StudentModules(last=False), *sys.meta_path, StudentModules(last=True)]
+    return pytest.main(options + arguments, plugins=[sys.modules[__name__]])
+
+
+def warm_up() -> None:
+    """One throwaway run, so that all that pytest imports and compiles on first use is at hand."""
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    installed_plugins()
+    loader()
+    path = list(sys.path)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "pytest.ini").write_text("[pytest]\n")
+        Path(folder, "test_warm_up.py").write_text(
+            "import pytest\n"
+            "@pytest.mark.parametrize('x', [[1], 'a', {1: 2}, 2])\n"
+            "def test_it(x):\n"
+            "    assert x == type(x)()\n"
+        )
+        for style in ("short", "long"):
+            options = ["-q", f"--tb={style}", f"--junitxml={folder}/report.xml", folder]
+            pytest.main(options, plugins=[sys.modules[__name__]])
+            del sys.modules["test_warm_up"]
+    sys.path[:] = path

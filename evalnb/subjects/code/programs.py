@@ -1,0 +1,134 @@
+"""Finding the source files and the programs among a student's files."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import Literal
+
+from evalnb.model import CouldNotCheck, Evidence, NeedsWork, Work, text_of
+from evalnb.subjects.source import cells_of
+
+Language = Literal["any", "c", "c++", "python", "java"]
+NAMES = {"c": "C", "c++": "C++", "python": "Python", "java": "Java", "arduino": "Arduino"}
+MAX_SOURCE = 500_000  # characters of code in one file
+MAX_PROGRAMS = 20
+
+_SUFFIXES = {
+    "c": ".c",
+    "c++": ".cpp .cc .cxx .c++",
+    "header": ".h .hpp .hh",
+    "python": ".py .pyw .ipynb",
+    "java": ".java",
+}
+_BY_SUFFIX = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_BY_CONTENT = {  # for code that was saved as plain text
+    "c++": r"^#include ?<(iostream|bits/stdc\+\+\.h)>",
+    "c": r"^#include ?<std\w{1,9}\.h>",
+    "java": r"static void main ?\(",
+    "python": r"^(def \w{1,99} ?\(|print ?\(|\w{1,99} ?= ?(\w{1,9}\()?input\()",
+}
+_NOT_THEIRS = {".ipynb_checkpoints", "__MACOSX", "site-packages", "node_modules"}
+_COMMENT_OR_STRING = re.compile(r'//.*|/\*(?s:.*?)(?:\*/|\Z)|"(?:\\.|[^"\\\n])*+"?|\'\\?.\'')
+_IMPORT = re.compile(r"^[ \t]*+(?:from|import) (.*)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str
+    language: str
+    cells: tuple[str, ...]  # each ends its last line; a file that is not a notebook is one cell
+    notebook: bool = False
+
+    @cached_property
+    def text(self) -> str:
+        """Its lines are numbered as the teacher sees them."""
+        return "".join(self.cells)
+
+    @cached_property
+    def code(self) -> str:
+        """C or Java without its comments and strings."""
+        return _COMMENT_OR_STRING.sub(" ", self.text)
+
+    @cached_property
+    def imports(self) -> set[str]:
+        """Every name on one of Python's import lines."""
+        return set(re.findall(r"\w+", " ".join(_IMPORT.findall(self.text))))
+
+    @property
+    def place(self) -> PurePosixPath:
+        return PurePosixPath(self.path)
+
+    def at(self, line: int = 0, label: str = "") -> Evidence:
+        return Evidence(self.path, line, label=label)
+
+
+def sources_of(work: Work, language: str, file: str = "") -> list[Source]:
+    """The files in a language, or in any; of those, the ones called `file`, if that is given."""
+    found = [s for s in work.once(all_sources) if language in ("any", s.language)]
+    if name := file.strip().casefold():
+        found = [s for s in found if f"/{s.path.casefold()}".endswith(f"/{name}")]
+    if found:
+        return found
+    if language in ("any", "python"):
+        for path, data in work.files.items():
+            if path.lower().endswith(".ipynb") and cells_of(path, data) is None:
+                raise CouldNotCheck(f"{path} is damaged: ask the student to save it again.")
+    kind = f"{NAMES[language]} " if language in NAMES else ""
+    raise NeedsWork(f"No {kind}code was handed in{f' as {file.strip()}' if name else ''}.")
+
+
+def programs_among(sources: list[Source]) -> list[Source]:
+    """The files where a program starts; failing that, one for the compiler to find fault with."""
+    imported = {name for s in sources if s.language == "python" for name in s.imports}
+
+    def starts(source: Source) -> bool:
+        if source.language != "python":
+            return source.language != "header" and has_main(source)
+        helper = source.place.stem in imported - source.imports and not source.notebook
+        return not helper and not {"pytest", "unittest"} & source.imports
+
+    return at_most([s for s in sources if starts(s)] or sources[:1])
+
+
+def has_main(source: Source) -> bool:
+    return bool(re.search(r"\bmain\s*\(", source.code))
+
+
+def at_most(programs: list[Source]) -> list[Source]:
+    if len(programs) > MAX_PROGRAMS:
+        raise CouldNotCheck(
+            f"There are more than {MAX_PROGRAMS} programs: name one in the criterion's “file”."
+        )
+    return programs
+
+
+def all_sources(work: Work) -> list[Source]:
+    found = []
+    for path, data in sorted(work.files.items()):
+        place = PurePosixPath(path)
+        in_makecode = str(place.with_name("pxt.json")) in work.files
+        if in_makecode or _NOT_THEIRS.intersection(place.parts):
+            continue
+        if (source := _read(path, data)) and source.text.strip():
+            if len(source.text) > MAX_SOURCE:
+                raise CouldNotCheck(f"{path} holds more than {MAX_SOURCE:,} characters of code.")
+            found.append(source)
+    return found
+
+
+def _read(path: str, data: bytes) -> Source | None:
+    place = PurePosixPath(path.lower().removesuffix(".txt"))
+    language = _BY_SUFFIX.get(place.suffix)
+    if place.suffix == ".ipynb":
+        cells = [text for kind, text in cells_of(place.name, data) or () if kind == "code" and text]
+        return Source(path, "python", tuple(map(_ended, cells)), notebook=True)
+    if not place.suffix and place.name != "readme" and b"\0" not in data[:1000]:
+        start = text_of(data[:20_000])
+        fitting = (n for n, sign in _BY_CONTENT.items() if re.search(sign, start, re.MULTILINE))
+        language = next(fitting, None)
+    return Source(path, language, (_ended(text_of(data)),)) if language else None
+
+
+def _ended(text: str) -> str:
+    return text.removesuffix("\n") + "\n"

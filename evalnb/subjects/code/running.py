@@ -1,0 +1,118 @@
+"""What running a program and calling a function have in common."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from evalnb import sandbox
+from evalnb.model import Blank, CouldNotCheck, Files, Outcome, Result, Work
+from evalnb.subjects.code.inside import python as driver
+from evalnb.subjects.code.patterns import matches
+from evalnb.subjects.code.programs import Source, all_sources
+
+Seconds = Annotated[
+    float, Blank(minimum=0.1, maximum=300, help="How long it may compute or sleep.")
+]
+File = Annotated[str, Blank(help="The file to use, if students hand in several programs.")]
+Given = Annotated[
+    str, Blank(help="Files of the checklist to put beside the work, such as data.csv, *.h")
+]
+
+_SLOW_TO_IMPORT = ("numpy", "pandas", "matplotlib")
+# A missing module that is not one of these is taken for the student's own, or for a slip.
+_PACKAGES = {*_SLOW_TO_IMPORT, "scipy", "sympy", "sklearn", "seaborn", "statsmodels", "networkx"}
+_PACKAGES |= {"PIL", "cv2", "pygame", "tkinter", "_tkinter", "requests", "bs4", "cs50", "torch"}
+
+
+@dataclass(frozen=True)
+class Fault:
+    """An error that Python raised, or another reason why a statement did not finish."""
+
+    error: str
+    message: str = ""
+    line: int = 0
+    name: str = ""  # of the variable or module that was not found
+
+    @staticmethod
+    def of(report: Any) -> "Fault":
+        texts = (str(report[key] or "")[:300] for key in ("error", "message", "name"))
+        error, message, name = map(printable, texts)
+        return Fault(error, message, min(max(0, int(report["line"])), 1 << 20), name)
+
+    def __str__(self) -> str:
+        return f"{self.error}: {self.message}" if self.message else self.error
+
+    def excuse_missing_package(self) -> None:
+        if self.error == "ModuleNotFoundError" and self.name in _PACKAGES:
+            raise CouldNotCheck(
+                f"The work uses the Python package {self.name}, which is not installed here."
+                " Install it and run the checklist again."
+            )
+
+
+def box_with(work: Work, files: Files) -> sandbox.Box:
+    """The student's one box, holding these files and nothing left by an earlier run."""
+    box = work.once(_open)
+    box.clear()
+    box.write(files)
+    return box
+
+
+def _open(work: Work) -> sandbox.Box:
+    return work.enter_context(sandbox.open_box({}, stop=work.stop))
+
+
+def files_for(work: Work, source: Source, given: str) -> dict[str, bytes]:
+    """The student's files, with those beside the program also in the working folder."""
+    files = {**work.files}
+    files |= {s.path: s.text.encode() for s in work.once(all_sources) if not s.notebook}
+    folder = source.path.removesuffix(source.place.name)
+    files |= {path.removeprefix(folder): data for path, data in files.items()}
+    for pattern in filter(None, map(str.strip, given.split(","))):
+        chosen = {p: data for p, data in work.teacher_files.items() if matches(p, pattern)}
+        if not chosen:
+            raise CouldNotCheck(f"The checklist has no file {pattern} to put beside the work.")
+        files |= chosen | {folder + path: data for path, data in chosen.items()}
+    return files
+
+
+def run_python(
+    work: Work, source: Source, given: str, stdin: bytes, limit: float, **job: object
+) -> sandbox.Run:
+    job |= {"path": source.path, "cells": source.cells, "notebook": source.notebook}
+    box = box_with(work, {**files_for(work, source, given), driver.JOB: json.dumps(job).encode()})
+    heavy = [name for name in _SLOW_TO_IMPORT if name in source.imports]
+    preload = tuple(name.replace("matplotlib", "matplotlib.pyplot") for name in heavy)
+    script = sandbox.Script(Path(driver.__file__), preload)
+    return box.run([], script=script, stdin=stdin, seconds=limit)
+
+
+def best_of(sources: Sequence[Source], judge: Callable[[Source], tuple[Result, float]]) -> Result:
+    """The result of the first program that passes, or else of the one that came nearest."""
+    tried, excuse = [], None
+    for source in sources:
+        try:
+            tried.append((*judge(source), source))
+        except CouldNotCheck as cause:
+            excuse = cause
+            continue
+        if tried[-1][0].outcome is Outcome.LOOKS_GOOD:
+            tried, excuse = tried[-1:], None
+            break
+    if excuse:
+        raise excuse
+    result, _, chosen = max(tried, key=lambda attempt: attempt[1])
+    if others := [source.path for source in sources if source is not chosen]:
+        return replace(result, private=f"Judged on {chosen.path}, not {', '.join(others)}.")
+    return result
+
+
+def printable(text: str) -> str:
+    """Text that can be stored: JSON can carry half a character."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+def shortened(text: str, limit: int = 4000) -> str:
+    return text if len(text) <= limit else text[:limit] + "…"

@@ -1,0 +1,91 @@
+"""Python values as plain data: what a teacher expects, what came back, and whether they agree."""
+
+import ast
+import cmath
+from dataclasses import dataclass
+from typing import Any
+
+_WORDS = {"inf": cmath.inf, "nan": cmath.nan, "true": True, "false": False, "none": None}
+_ROUNDING = 1e-12  # of the expected number's size
+
+
+@dataclass(frozen=True, eq=False)
+class Other:
+    """A value that is not plain data. It equals nothing."""
+
+    description: str
+
+    def __repr__(self) -> str:
+        return f"<{self.description}>"
+
+
+class _Words(ast.NodeTransformer):
+    def visit_Name(self, node: ast.Name) -> ast.AST:
+        word = node.id.lower()
+        return ast.Constant(_WORDS[word]) if word in _WORDS else node
+
+
+def parse(expected: str) -> object:
+    """Raises ValueError, worded to follow the blank's name."""
+    try:
+        return ast.literal_eval(_Words().visit(ast.parse(expected.strip(), mode="eval")))
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        raise ValueError(
+            "must be a Python value, such as 2.5, True, [1, 2] or 'text' with its quotes"
+        ) from None
+
+
+def decode(sent: Any, *, as_key: bool = False) -> object:
+    """The value that `inside.python.plain` described. Raises ValueError or TypeError on junk."""
+    match sent:
+        case None | bool() | int() | float() | str():
+            return sent
+        case {"dict": list(pairs)}:
+            return {decode(key, as_key=True): decode(value) for key, value in pairs}
+        case {"list": list(items)}:
+            return [decode(item) for item in items]
+        case {"tuple": list(items)}:
+            return tuple(decode(item, as_key=as_key) for item in items)
+        case {"set": list(items)}:
+            return (frozenset if as_key else set)(decode(item, as_key=True) for item in items)
+        case {"bytes": str(digits)}:
+            return bytes.fromhex(digits)
+        case {"complex": [float(real), float(imaginary)]}:
+            return complex(real, imaginary)
+        case {"other": str(description)}:
+            return Other(description[:100])
+    raise ValueError("not a value")
+
+
+def agree(actual: object, expected: object, tolerance: float) -> bool:
+    """As Python's `==`, but with a tolerance wherever a number is not whole."""
+    match actual, expected:
+        case int(), int():
+            return actual == expected
+        case (int() | float() | complex()) as got, (int() | float() | complex()) as wanted:
+            return _close(got, wanted, tolerance)
+        case (list(items), list(others)) | (tuple(items), tuple(others)):
+            pairs = zip(items, others, strict=False)
+            return len(items) == len(others) and all(agree(a, b, tolerance) for a, b in pairs)
+        case dict(mine), dict(theirs):
+            same_keys = mine.keys() == theirs.keys()
+            return same_keys and all(agree(mine[key], theirs[key], tolerance) for key in theirs)
+    return actual == expected
+
+
+def _close(actual: complex, expected: complex, tolerance: float) -> bool:
+    try:
+        if cmath.isnan(expected):
+            return cmath.isnan(actual)
+        if 0 < abs(expected) <= tolerance < 1e-3:  # or 0 would pass for any tiny number
+            tolerance *= abs(expected)
+        return cmath.isclose(actual, expected, rel_tol=_ROUNDING, abs_tol=tolerance)
+    except OverflowError:
+        return False
+
+
+def shown(value: object) -> str:
+    """The same on every run, whatever order a set happens to have."""
+    if isinstance(value, set) and value:
+        return "{" + ", ".join(sorted(map(repr, value))) + "}"
+    return repr(value)
