@@ -1,6 +1,11 @@
 """Helpers for every test folder."""
 
 import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -19,6 +24,51 @@ needs_shared = pytest.mark.skipif(
 def unavailable(reason):
     """A heavy part is missing: a skip on a user's machine, a failure in CI."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def environment_with_this_python():
+    """Kernels are started as `python`."""
+    return os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return found
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for_port(port, server):
+    def listening():
+        assert server.poll() is None, "the server ended"
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    wait_until(listening, 300)
+
+
+@contextmanager
+def running(command, log, **options):
+    """A process that ends with the block."""
+    with log.open("ab") as output:
+        process = subprocess.Popen(
+            list(map(str, command)), stdout=output, stderr=subprocess.STDOUT, **options
+        )
+    try:
+        yield process
+    finally:
+        process.terminate()
+        try:
+            process.wait(20)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            process.wait()
 
 
 def as_bytes(files):

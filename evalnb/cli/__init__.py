@@ -1,7 +1,6 @@
 """The `evalnb` command."""
 
 import argparse
-import signal
 import sys
 from collections.abc import Sequence
 
@@ -12,8 +11,6 @@ from evalnb.sandbox import SandboxError, get_image
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
-    if options.command:  # so that a plain kill also saves what is done and stops students' programs
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         _dispatch(options)
     except (EvalnbError, SandboxError) as error:

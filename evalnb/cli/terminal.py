@@ -23,7 +23,7 @@ class Progress:
 
     def __call__(self, done: int, total: int) -> None:
         finished = done == total
-        if (finished and self._shown) or (not finished and time.monotonic() >= self._due):
+        if (finished and self._shown) or (0 < done < total and time.monotonic() >= self._due):
             end = "\r" if self._live and not finished else "\n"
             print(f"Checked {done:,} of {total:,}", end=end, file=sys.stderr, flush=True)
             self._due = time.monotonic() + (0 if self._live else 5)

@@ -42,6 +42,11 @@ def prepare(item: Item) -> Ready:
     return Ready(item, criterion, criterion.values(item.blanks))
 
 
+def crashed(what: str, error: BaseException) -> Result:
+    result = could_not_check(f"{what} failed ({type(error).__name__}: {error!s:.200}).")
+    return replace(result, private="".join(traceback.format_exception(error, limit=-4)))
+
+
 def check(ready: Ready, work: Work) -> Result:
     try:
         answer = ready.criterion.check(work.once(ready.criterion.reader), **ready.values)
@@ -50,8 +55,7 @@ def check(ready: Ready, work: Work) -> Result:
     except (EvalnbError, SandboxError) as cause:
         return could_not_check(str(cause))
     except (Exception, SystemExit) as crash:
-        result = could_not_check(f"The check itself failed ({type(crash).__name__}: {crash}).")
-        return replace(result, private=traceback.format_exc(limit=-4))
+        return crashed("The check itself", crash)
     if isinstance(answer, Result):
         return answer
     if answer is True:

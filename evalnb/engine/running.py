@@ -6,7 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExec
 from dataclasses import dataclass
 from itertools import islice
 
-from evalnb.engine.checking import Ready, check
+from evalnb.engine.checking import Ready, check, crashed
 from evalnb.engine.staleness import build
 from evalnb.model import EvalnbError, Files, Result, Student, Work, could_not_check
 
@@ -53,7 +53,8 @@ def _lanes(turns: Sequence[Turn]) -> list[tuple[tuple[bool, int], list[Turn]]]:
     for turn in turns:
         parts: dict[tuple[bool, int], list[Ready]] = {}
         for ready in turn.checks:
-            parts.setdefault((ready.criterion.travels, ready.criterion.at_once), []).append(ready)
+            pace = (ready.criterion.travels, ready.criterion.at_once or 1)
+            parts.setdefault(pace, []).append(ready)
         for pace, checks in parts.items():
             part = Turn(turn.student, turn.load, turn.problem, tuple(checks))
             lanes.setdefault(pace, []).append(part)
@@ -96,7 +97,7 @@ def _collect(future: Future[list[list[Result]]], batch: list[Turn]) -> Finished:
     try:
         return list(zip(batch, future.result(), strict=True))
     except Exception as error:
-        lost = could_not_check(f"The worker failed ({type(error).__name__}: {error}). Run again.")
+        lost = crashed("The worker", error)
         return [(turn, [lost] * len(turn.checks)) for turn in batch]
 
 

@@ -36,10 +36,13 @@ def tools_of(criterion: Criterion) -> str:
     return fingerprint(build(), *(() if criterion.built_in else _traits(criterion.check, set())))
 
 
-def is_stale(submission: Submission, cell: Cell, tools: str) -> bool:
-    # The cause, a missing compiler say, may be gone; work that did not load stays as it is.
-    retry = cell.result.outcome is Outcome.COULD_NOT_CHECK and not submission.problem
-    return retry or cell.tools != tools
+def is_stale(submission: Submission, cell: Cell, criterion: Criterion, tools: str) -> bool:
+    if cell.tools != tools:
+        return True
+    if cell.result.outcome is not Outcome.COULD_NOT_CHECK or submission.problem:
+        return False
+    # A missing compiler or a crash may be gone by now. An unreadable file stays unreadable.
+    return bool(criterion.at_once or not criterion.built_in or cell.result.private)
 
 
 def _traits(value: object, seen: set[int]) -> Iterator[str | bytes]:

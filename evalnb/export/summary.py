@@ -56,11 +56,11 @@ def missed(snapshot: Snapshot) -> list[Missed]:
     return sorted(rows, key=lambda row: -row.students / row.judged)
 
 
-def mistakes(snapshot: Snapshot, most: int = 10) -> list[Mistake]:
+def mistakes(snapshot: Snapshot, most: int = 8) -> list[Mistake]:
     groups: dict[tuple[int, str], list[str]] = {}
     for record in snapshot.records:
         for n, cell in enumerate(record.cells):
             if cell.outcome is cell.result.outcome is Outcome.NEEDS_WORK:
                 groups.setdefault((n, cell.result.feedback), []).append(record.label)
     common = sorted(groups.items(), key=lambda group: -len(group[1]))[:most]
-    return [Mistake(snapshot.columns[n], feedback, who) for (n, feedback), who in common]
+    return [Mistake(snapshot.columns[n], feedback, who) for (n, feedback), who in common if who[1:]]

@@ -172,10 +172,10 @@ def _stale_turns(
         if record.submission is None:
             continue
         checks = tuple(
-            chosen[cell.item]
+            ready
             for cell in record.cells
-            if cell.item in chosen
-            and (again or engine.is_stale(record.submission, cell, tools[cell.item]))
+            if (ready := chosen.get(cell.item))
+            if again or engine.is_stale(record.submission, cell, ready.criterion, tools[cell.item])
         )
         if checks:
             load = partial(_load, record.submission.files)

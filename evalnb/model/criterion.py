@@ -30,7 +30,7 @@ class Criterion:
     limit: int | None
     hidden: bool
     scored: bool
-    at_once: int
+    at_once: int | None
     travels: bool
 
     @property
@@ -72,7 +72,7 @@ def criterion(
     limit: int | None = None,
     hidden: bool = False,
     scored: bool = True,
-    at_once: int = 1,
+    at_once: int | None = None,
     travels: bool = True,
 ) -> Callable[[C], C]:
     """Add a function to the catalog, under its own name, with its docstring as the description.
@@ -82,7 +82,8 @@ def criterion(
     The function returns a result, or True or False.
 
     `limit` is how often a checklist may hold it. A `hidden` one is accepted but not offered.
-    `at_once` is how many students to check side by side, for a check that waits on something else.
+    `at_once` is how many students to check side by side, for a check that waits on something
+    outside, such as the sandbox.
     One that needs the teacher's own settings never `travels` to an executor's workers.
     """
     if not isinstance(template, str):

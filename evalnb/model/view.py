@@ -12,6 +12,7 @@ class View:
     title: str
     html: str
     files: tuple[str, ...] = ()  # those it accounts for, which are then not listed as plain text
+    aside: bool = False  # only another form of the view before it, so reports leave it out
 
 
 @dataclass(frozen=True, slots=True)

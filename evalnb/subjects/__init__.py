@@ -35,7 +35,9 @@ def find(name: str) -> Criterion | None:
     return REGISTRY.get(name)
 
 
-def own_criterion(template: str, *, scored: bool = True, at_once: int = 1) -> Callable[[C], C]:
+def own_criterion(
+    template: str, *, scored: bool = True, at_once: int | None = None
+) -> Callable[[C], C]:
     """Makes a function a criterion, under its own name, with its docstring as the description.
 
     The first parameter is the work. The others are the blanks, `{named}` in the template and

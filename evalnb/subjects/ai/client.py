@@ -76,7 +76,7 @@ def _answer(endpoint: Endpoint, question: str, work: str) -> str:
 
 
 def _refusal(endpoint: Endpoint, error: openai.APIStatusError) -> str:
-    said = _keyless(endpoint, error.message)
+    said = _keyless(endpoint, f"({error.status_code}: {error.response.text})")
     if error.status_code == 429:
         return "The AI server's rate limit was reached. Run again later."
     if error.status_code in (401, 403):  # its words may quote part of the key
@@ -85,7 +85,7 @@ def _refusal(endpoint: Endpoint, error: openai.APIStatusError) -> str:
         return "The work is too long for this model. Choose one with a larger context."
     if error.status_code == 404:
         return f"The AI server has no model “{endpoint.model}”, or its address should end in /v1."
-    return f"The AI server refused the question. {said[:200]}"
+    return f"The AI server refused the question {said[:200]}"
 
 
 def _keyless(endpoint: Endpoint, text: str) -> str:

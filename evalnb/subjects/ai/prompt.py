@@ -15,8 +15,8 @@ from evalnb.subjects.source import lines_of
 MAX_CHARACTERS = 24_000
 _STAND_IN = "student"
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}\b(?![(\w])")
-_NO_CASE_BEFORE = r"(?:(?<![^\W\d_])|(?<=[a-z])(?=[A-Z]))"  # so also in myAda and ada_score
-_NO_CASE_AFTER = r"(?:(?![^\W\d_])|(?<=[a-z])(?=[A-Z]))"
+_NO_CASE_BEFORE = r"(?:(?<![^\W\d_])|(?<=[a-zß-ÿ])(?=[A-Z]))"  # so also in myAda and ada_score
+_NO_CASE_AFTER = r"(?:(?![^\W\d_])|(?<=[a-zß-ÿ])(?=[A-Z]))"
 
 
 def anonymous_text(work: Work) -> str:

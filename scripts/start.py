@@ -1,0 +1,16 @@
+"""Installs evalnb into .venv, then runs the `evalnb` command, which opens the demo."""
+
+import os
+import subprocess
+import sys
+
+from environment import environment
+
+if __name__ == "__main__":
+    python = environment(".venv", "--editable", ".")
+    if python is None:
+        sys.exit("evalnb could not be installed: see the messages above.")
+    command = [str(python), "-m", "evalnb", *sys.argv[1:]]
+    if os.name == "nt":  # where exec would hand the console back while JupyterLab still runs
+        sys.exit(subprocess.call(command))
+    os.execv(python, command)

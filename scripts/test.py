@@ -1,0 +1,50 @@
+"""Installs what the tests need, system packages too, then runs the linters and every test.
+
+Arguments go to pytest. `--no-model` leaves out the AI model server, which brings PyTorch.
+"""
+
+import os
+import shutil
+import sys
+
+from environment import ROOT, apt_install, environment, succeeds
+
+FOR_GRADING = (ROOT / "binder/apt.txt").read_text("utf-8").split()
+FOR_TESTING = ["busybox-static", "chromium", "git", "podman", "runc"]
+MODEL_SERVER = ["torch==2.13.0", "transformers[serving]"]
+
+
+def main(arguments: list[str]) -> int:
+    node = [] if shutil.which("npm") else ["nodejs", "npm"]
+    if not apt_install(*FOR_GRADING, *FOR_TESTING, *node):
+        print("Some system packages are missing; tests that need them will say so.")
+    python = environment(".venv", "--editable", ".[test]")
+    if python is None:
+        return 1
+    if "--no-model" in arguments:
+        arguments.remove("--no-model")
+    else:
+        environment(".venv-model", *MODEL_SERVER)
+    tools, widgets, npm = python.parent, ROOT / "widgets", shutil.which("npm")
+    os.environ["PATH"] = f"{tools}{os.pathsep}{os.environ['PATH']}"
+    checks = {
+        "ruff": succeeds(tools / "ruff", "check") & succeeds(tools / "ruff", "format", "--check"),
+        "mypy": succeeds(tools / "mypy"),
+        "import floors": succeeds(tools / "lint-imports"),
+    }
+    if npm and succeeds(npm, "install", "--no-package-lock", "--silent", cwd=widgets):
+        checks["widgets"] = succeeds(npm, "run", "--silent", "lint", cwd=widgets)
+    elif os.environ.get("CI"):
+        checks["widgets"] = False
+    else:
+        print("widgets/ was not linted: that needs npm.")
+    side_by_side = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+    checks["tests"] = succeeds(python, "-m", "pytest", "-q", "-ra", *side_by_side, *arguments)
+    failed = [name for name, passed in checks.items() if not passed]
+    if failed:
+        print("Failed:", ", ".join(failed))
+    return bool(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
