@@ -1,6 +1,5 @@
 """The native Linux back end: Landlock, seccomp and a supervisor. It needs no privileges."""
 
-import os
 import shutil
 import stat
 import sys
@@ -10,8 +9,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from evalnb.sandbox.box import MAX_READ, Box, Job, mode_of
+from evalnb.sandbox.launcher import confine, folders
 from evalnb.sandbox.native import launchers, roots
-from evalnb.sandbox.native.launcher import confine, folders
 from evalnb.sandbox.terms import Limits, Run, SandboxError
 
 
@@ -49,8 +48,8 @@ class NativeBox(Box):
 
     def clear(self) -> None:
         for name in folders.WRITABLE:
-            for entry in os.listdir(self._home / name):
-                folders.remove(f"{self._home}/{name}/{entry}")
+            for entry in (self._home / name).iterdir():
+                folders.remove(str(entry))
         self._given = 0
 
     def close(self) -> None:

@@ -3,9 +3,10 @@
 import errno
 import os
 import socket
+import tempfile
 from functools import cache
 
-from evalnb.sandbox.native.launcher.broker import CHMODS, SIGNALS
+from evalnb.sandbox.launcher.broker import CHANGES, SIGNALS
 from evalnb.sandbox.terms import SandboxError
 
 # Landlock decides which files these reach.
@@ -36,7 +37,7 @@ _ITSELF = """
 # Tools expect these to succeed. As nothing leaves its process group, one signal ends a whole run.
 _IGNORED = """
     setsid setpgid setpriority sched_setaffinity sched_setparam sched_setscheduler
-    chown fchown fchownat lchown futimesat utime utimensat utimes
+    chown fchown fchownat lchown
 """
 _UNSUPPORTED = """
     fallocate fgetxattr flistxattr fremovexattr fsetxattr getxattr lgetxattr listxattr llistxattr
@@ -77,21 +78,21 @@ def program(abi: int) -> tuple[bytes, dict[str, int]]:
     add(seccomp.ERRNO(0), _IGNORED)
     add(seccomp.ERRNO(errno.EOPNOTSUPP), _UNSUPPORTED)
     add(seccomp.ERRNO(errno.EACCES), "socket")
-    add(seccomp.NOTIFY, " ".join(CHMODS + SIGNALS))
+    add(seccomp.NOTIFY, " ".join(CHANGES + SIGNALS))
     allow_if("ioctl", 1, *_IOCTLS)
     allow_if("fcntl", 1, *_FCNTLS)
     allow_if("prctl", 0, *_PRCTLS)
     allow_if("prlimit64", 0, 0)
     allow_if("clone", 0, 0, mask=_NEW_NAMESPACES_OR_PARENT)
     allow_if("socketpair", 1, socket.SOCK_STREAM, mask=0xF)  # datagrams can go to any socket
+    # Landlock ignores an open for neither reading nor writing and, before ABI 3, emptying a file.
+    for name, flags in (("open", 1), ("openat", 2)):
+        allow_if(name, flags, os.O_RDONLY, mask=3 | os.O_TRUNC)
+        allow_if(name, flags, os.O_WRONLY, os.O_RDWR, mask=3)
     if abi >= 3:
-        add(seccomp.ALLOW, "open openat truncate")
-    else:  # Landlock would let a file that may only be read be emptied
-        for name, flags in (("open", 1), ("openat", 2)):
-            allow_if(name, flags, 0, mask=os.O_TRUNC)
-            allow_if(name, flags, os.O_WRONLY, os.O_RDWR, mask=os.O_ACCMODE)
+        add(seccomp.ALLOW, "truncate")
 
-    with open(os.memfd_create("filter"), "w+b") as file:
+    with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)
-        return file.read(), {name: number(name) for name in ("seccomp", *CHMODS, *SIGNALS)}
+        return file.read(), {name: number(name) for name in ("seccomp", *CHANGES, *SIGNALS)}

@@ -16,8 +16,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from evalnb.sandbox.box import ENVIRONMENT, TOO_BUSY, Job, Output
+from evalnb.sandbox.launcher import MESSAGE
 from evalnb.sandbox.native import calls, roots
-from evalnb.sandbox.native.launcher import MESSAGE
 from evalnb.sandbox.terms import Run, SandboxError, Script
 
 _START = (
@@ -42,7 +42,7 @@ class Launcher:
         self._line, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-Pc", _START, Path(__file__).parent, str(theirs.fileno())],
+                [sys.executable, "-Pc", _START, Path(__file__).parents[1], str(theirs.fileno())],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

@@ -93,7 +93,7 @@ class Session:
             self._take(run, waiting)
 
     def _take(self, run: sandbox.Run, waiting: list[str]) -> None:
-        """Answers a call or skips a statement, whatever the reports say, so `ask` comes to an end."""
+        """Answers a call or skips a statement, whatever the reports say, so that `ask` ends."""
         loaded, running, answered, answer = False, 0, 0, None
         for report in _reports(run.stdout):
             with suppress(ValueError, TypeError, LookupError, RecursionError, OverflowError):

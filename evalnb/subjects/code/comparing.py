@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import unified_diff
 from itertools import zip_longest
-from os.path import commonprefix
 
 _SIGNS = {" ": "·", "\t": "→"}
 _DIFF_LINES = 40
@@ -42,7 +42,7 @@ class Comparison:
             if right is None:
                 return f"The output goes on too long: line {number} is “{_excerpt(line)}”."
             if self._plain(line) != self._plain(right):
-                start = max(0, len(commonprefix([line, right])) - _WIDTH // 2)
+                start = max(0, in_common(line, right) - _WIDTH // 2)
                 return (
                     f"Line {number} of the output is “{_excerpt(line, start)}”,"
                     f" but should be “{_excerpt(right, start)}”.{_hint(actual, expected)}"
@@ -51,7 +51,7 @@ class Comparison:
 
     def diff(self, actual: str, expected: str) -> str:
         got, wanted = self._lines(actual), self._lines(expected)
-        start = max(0, len(commonprefix([got, wanted])) - 2)
+        start = max(0, in_common(got, wanted) - 2)
         old, new = ([*map(_excerpt, side[start:][:_DIFF_LINES])] for side in (wanted, got))
         return "\n".join(list(unified_diff(old, new, n=_DIFF_LINES, lineterm=""))[3:])
 
@@ -64,6 +64,12 @@ class Comparison:
         if self.ignore_spacing:  # "1 23" is still not "12 3"
             line = re.sub(r"(?<!\w) | (?!\w)", "", " ".join(line.split()))
         return line.casefold() if self.ignore_case else line
+
+
+def in_common(first: Sequence[str], second: Sequence[str]) -> int:
+    """How far two texts, or lists of lines, start alike."""
+    unlike = (n for n, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(unlike, min(len(first), len(second)))
 
 
 def _hint(actual: str, expected: str) -> str:

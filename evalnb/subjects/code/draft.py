@@ -46,7 +46,7 @@ def _from_call(work: Work, sources: list[Source], example: str) -> Item | None:
     except ValueError:
         raise EvalnbError(
             f"In the solution, {shortened(call.text, 80)} returns {shortened(expect, 80)}. Only"
-            " numbers, text, lists and the like can be compared: ask for a part of it, or its str()."
+            " numbers, text, lists and the like can be compared: use a part of it, or str()."
         ) from None
     return Item("returns", {"call": call.text, "expect": expect})
 

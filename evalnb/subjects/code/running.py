@@ -22,8 +22,8 @@ Given = Annotated[
 
 _SLOW_TO_IMPORT = ("numpy", "pandas", "matplotlib")
 # A missing module that is not one of these is taken for the student's own, or for a slip.
-_PACKAGES = {*_SLOW_TO_IMPORT, "scipy", "sympy", "sklearn", "seaborn", "statsmodels", "networkx"}
-_PACKAGES |= {"PIL", "cv2", "pygame", "tkinter", "_tkinter", "requests", "bs4", "cs50", "torch"}
+PACKAGES = {*_SLOW_TO_IMPORT, "scipy", "sympy", "sklearn", "seaborn", "statsmodels", "networkx"}
+PACKAGES |= {"PIL", "cv2", "pygame", "tkinter", "_tkinter", "requests", "bs4", "cs50", "torch"}
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Fault:
         return f"{self.error}: {self.message}" if self.message else self.error
 
     def excuse_missing_package(self) -> None:
-        if self.error == "ModuleNotFoundError" and self.name in _PACKAGES:
+        if self.error == "ModuleNotFoundError" and self.name in PACKAGES:
             raise CouldNotCheck(
                 f"The work uses the Python package {self.name}, which is not installed here."
                 " Install it and run the checklist again."
@@ -83,10 +83,14 @@ def run_python(
 ) -> sandbox.Run:
     job |= {"path": source.path, "cells": source.cells, "notebook": source.notebook}
     box = box_with(work, {**files_for(work, source, given), driver.JOB: json.dumps(job).encode()})
-    heavy = [name for name in _SLOW_TO_IMPORT if name in source.imports]
-    preload = tuple(name.replace("matplotlib", "matplotlib.pyplot") for name in heavy)
-    script = sandbox.Script(Path(driver.__file__), preload)
+    script = sandbox.Script(Path(driver.__file__), preload_for(source.imports))
     return box.run([], script=script, stdin=stdin, seconds=limit)
+
+
+def preload_for(imports: set[str]) -> tuple[str, ...]:
+    """The modules that are worth importing once for the whole class."""
+    heavy = [name for name in _SLOW_TO_IMPORT if name in imports]
+    return tuple(name.replace("matplotlib", "matplotlib.pyplot") for name in heavy)
 
 
 def best_of(sources: Sequence[Source], judge: Callable[[Source], tuple[Result, float]]) -> Result:

@@ -1,6 +1,5 @@
 """What a program prints."""
 
-from os.path import commonprefix
 from typing import Annotated
 
 from evalnb import sandbox
@@ -15,7 +14,7 @@ from evalnb.model import (
     needs_work,
     text_of,
 )
-from evalnb.subjects.code.comparing import Comparison
+from evalnb.subjects.code.comparing import Comparison, in_common
 from evalnb.subjects.code.execution import Execution, execute
 from evalnb.subjects.code.programs import Language, Source, programs_among, sources_of
 from evalnb.subjects.code.running import File, Given, Seconds, best_of, shortened
@@ -53,7 +52,7 @@ def prints(
             ran = execute(work, source, stdin, seconds, given)
         except NeedsWork as fault:
             return _not_built(work, fault), 0.5
-        nearness = bool(ran.output) + len(commonprefix([ran.unprompted, expected]))
+        nearness = bool(ran.output) + in_common(ran.unprompted, expected)
         return _judged(source, ran, comparison, expected, status), nearness
 
     return best_of(programs_among(sources_of(work, language, file)), judge)
@@ -76,7 +75,7 @@ def _judged(
 ) -> Result:
     outputs = dict.fromkeys((ran.unprompted, ran.output))
     right = [output for output in outputs if comparison.agree(output, expected)]
-    actual = max(right or outputs, key=lambda output: len(commonprefix([output, expected])))
+    actual = max(right or outputs, key=lambda output: in_common(output, expected))
     details = []
     if ran.crash:
         feedback = f"The program {ran.crash}."

@@ -133,6 +133,11 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
         note("passed", id_of(item), "", "")
 
 
+def pytest_internalerror(excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+    if excinfo.errisinstance(Exception):
+        note("broke", excinfo.typename)
+
+
 def pytest_unconfigure() -> None:
     note("ended")
     if job.get("seconds"):
@@ -168,16 +173,21 @@ class StudentModules:
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         path = relative(spec.origin)
-        spec.loader_state = loader().Work(spec.origin, job["cells"][path], path.endswith("ipynb"))
-        spec.loader_state.namespace(spec.name)
-        return sys.modules[spec.name]
+        try:
+            work = loader().Work(spec.origin, job["cells"][path], path.endswith("ipynb"))
+            spec.loader_state = work, list(work.statements())
+            work.namespace(spec.name)
+            return sys.modules[spec.name]
+        except Exception as error:
+            note("broke", type(error).__name__)
+            raise
 
     def exec_module(self, module: Any) -> None:
         """A stray statement that fails costs no function its points, unless a test imports it."""
-        work = module.__spec__.loader_state
+        work, statements = module.__spec__.loader_state
         sys.path.append(str(Path(work.path).parent))
         docstring = None
-        for number, statement in enumerate(work.statements()):
+        for number, statement in enumerate(statements):
             try:
                 if isinstance(statement, SyntaxError):
                     raise statement

@@ -30,6 +30,11 @@ def main(_: list[str]) -> None:
     with open(JOB, "rb") as file:
         job = json.loads(file.read())
     os.unlink(JOB)
+    folder = os.path.dirname(os.path.abspath(job["path"]))
+    sys.argv, sys.path[:0] = [job["path"]], [folder, os.getcwd()]
+    for name in os.listdir(folder):  # a fresh Python would not have loaded these yet
+        if name.endswith(".py") and name not in ("os.py", "io.py", "sys.py"):
+            sys.modules.pop(name[:-3], None)
     work = Work(job["path"], job["cells"], job["notebook"])
     if "calls" in job:
         Caller(work, job["seconds"]).serve(job["calls"], job["skip"])
@@ -41,11 +46,6 @@ class Work:
     def __init__(self, path: str, cells: list[str], notebook: bool) -> None:
         self.path, self.cells, self.notebook = path, cells, notebook
         self.flags = 0
-        folder = os.path.dirname(os.path.abspath(path))
-        sys.argv, sys.path[:0] = [path], [folder, os.getcwd()]
-        for name in os.listdir(folder):  # a fresh Python would not have loaded these yet
-            if name.endswith(".py") and name not in ("os.py", "io.py", "sys.py"):
-                sys.modules.pop(name[:-3], None)
 
     def namespace(self, name: str) -> dict[str, object]:
         module = ModuleType(name)

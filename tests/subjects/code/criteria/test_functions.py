@@ -142,7 +142,8 @@ def test_statements_that_span_the_margin_survive_a_syntax_error():
     source = (
         "from __future__ import annotations\nimport functools\noops oops\nTABLE = [\n1,\n2,\n]\n"
         "try:\n    pass\nexcept OSError:\n    pass\n"
-        '@functools.cache\ndef add(a: Unknown, b):\n    """Adds.\nTruly.\n"""\n    return sum(TABLE) + a'
+        '@functools.cache\ndef add(a: Unknown, b):\n    """Adds.\nTruly.\n"""\n'
+        "    return sum(TABLE) + a"
     )
     result = returns(source)
     assert result.outcome is GOOD

@@ -1,4 +1,4 @@
-"""Deciding the calls that Landlock leaves open: changing a file's mode, and sending a signal."""
+"""Deciding the calls that Landlock leaves open: changing a file's mode or dates, and signalling."""
 
 import errno
 import fcntl
@@ -7,25 +7,27 @@ import stat
 import struct
 from contextlib import suppress
 
-CHMODS = ("chmod", "fchmod", "fchmodat")
+from .confine import set_times
+
+CHANGES = ("chmod", "fchmod", "fchmodat", "utimensat")
 SIGNALS = ("kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo")
 
 _RECEIVE, _SEND = 0xC0502100, 0xC0182101
 _CARRY_ON, _DONE = 1, 0
-_AT_FDCWD = -100
+_AT_FDCWD, _AT_SYMLINK_NOFOLLOW = -100, 0x100
 
 
 def answer(listener: int, names: dict[int, str], group: int, writable: list[str]) -> None:
     question = bytearray(80)
     with suppress(FileNotFoundError, InterruptedError):  # the asker has died
         fcntl.ioctl(listener, _RECEIVE, question)
-        ticket, thread, number, *arguments = struct.unpack_from("QI4xi12x3Q", question)
+        ticket, thread, number, *arguments = struct.unpack_from("QI4xi12x4Q", question)
         name, error, how = names[number], 0, _DONE
         try:
             if name in SIGNALS:
                 how = _signal(_as_int(arguments[0]), group)
             else:
-                _chmod(name, thread, arguments, writable)
+                _change(name, thread, arguments, writable)
         except OSError as refusal:
             error = refusal.errno or errno.EPERM
         except (OverflowError, ValueError):
@@ -41,27 +43,36 @@ def _signal(target: int, group: int) -> int:
     return _CARRY_ON
 
 
-def _chmod(name: str, thread: int, arguments: list[int], writable: list[str]) -> None:
+def _change(name: str, thread: int, arguments: list[int], writable: list[str]) -> None:
     """Done here, on an opened file: the program could change the path after any check."""
     if name == "chmod":
-        arguments = [_AT_FDCWD, *arguments]
-    start = _as_int(arguments[0])
-    path = f"/proc/{thread}/" + ("cwd" if start == _AT_FDCWD else f"fd/{start}")
-    if name != "fchmod":
-        with open(f"/proc/{thread}/mem", "rb", buffering=0) as memory:
-            given = os.pread(memory.fileno(), 4096, arguments.pop(1)).partition(b"\0")[0]
+        arguments = [_AT_FDCWD, *arguments[:2], 0]
+    elif name == "fchmod":
+        arguments = [arguments[0], 0, arguments[1], 0]
+    start, address, value, flags = arguments
+    path = f"/proc/{thread}/" + ("cwd" if _as_int(start) == _AT_FDCWD else f"fd/{_as_int(start)}")
+    if address:
+        given = os.fsdecode(_peek(thread, address, 4096).partition(b"\0")[0])
         # The C library changes the mode of a link's own file by way of /proc/self.
-        path = os.path.join(path, os.fsdecode(given).replace("/proc/self/", f"/proc/{thread}/"))
-    descriptor = os.open(path, os.O_PATH)
+        path = os.path.join(path, given.replace("/proc/self/", f"/proc/{thread}/"))
+    link_itself = name == "utimensat" and flags & _AT_SYMLINK_NOFOLLOW
+    descriptor = os.open(path, os.O_PATH | (os.O_NOFOLLOW if link_itself else 0))
     try:
         opened = f"/proc/self/fd/{descriptor}"
         if not f"{os.readlink(opened)}/".startswith(tuple(f"{folder}/" for folder in writable)):
             raise PermissionError
-        # The owner can always look inside, to measure the folder and to read reports.
-        least = 0o700 if stat.S_ISDIR(os.fstat(descriptor).st_mode) else 0o400
-        os.chmod(opened, arguments[1] & 0o777 | least)
+        if name == "utimensat":
+            set_times(opened, _peek(thread, value, 32).ljust(32) if value else None)
+        else:  # the owner can always look inside, to measure the folder and to read reports
+            least = 0o700 if stat.S_ISDIR(os.fstat(descriptor).st_mode) else 0o400
+            os.chmod(opened, value & 0o777 | least)
     finally:
         os.close(descriptor)
+
+
+def _peek(thread: int, address: int, size: int) -> bytes:
+    with open(f"/proc/{thread}/mem", "rb", buffering=0) as memory:
+        return os.pread(memory.fileno(), size, address)
 
 
 def _as_int(register: int) -> int:

@@ -5,6 +5,7 @@ import os
 import resource
 import stat
 import struct
+from contextlib import suppress
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _libc.syscall.restype = ctypes.c_long
@@ -37,18 +38,24 @@ def landlock_abi() -> int:
         return 0
 
 
+def set_times(path: str, times: bytes | None) -> None:
+    """`os.utime` cannot say "now" for one of the two times and "as it is" for the other."""
+    _call(_libc.utimensat, -100, os.fsencode(path), times, 0)
+
+
 def become_launcher() -> None:
     """Adopt orphans, and stop being root, whom the limit on processes does not bind.
 
     Root's Python may lie in a folder that only root can enter, so the right to pass file
     permissions is kept. Landlock, which that right does not pass, decides what a run can open.
     """
-    kept = (_DAC_OVERRIDE, _FOWNER) if os.geteuid() == 0 else ()
-    if kept:
+    kept: tuple[int, ...] = ()
+    with suppress(OSError):  # not root, or only within a container that has no other user
         _call(_prctl, _SET_SECUREBITS, 0b1111)  # no rights come from, or go with, being user 0
         os.setgroups([])
         os.setresgid(_NOBODY, _NOBODY, _NOBODY)
         os.setresuid(_NOBODY, _NOBODY, _NOBODY)
+        kept = _DAC_OVERRIDE, _FOWNER
     mask = sum(1 << right for right in kept)
     header = ctypes.create_string_buffer(struct.pack("Ii", 0x20080522, 0))
     _call(_libc.capset, ctypes.addressof(header), struct.pack("6I", mask, mask, mask, 0, 0, 0))
@@ -106,7 +113,7 @@ def resource_limits(memory: int, processes: int, disk: int) -> dict[int, int]:
     wanted = {
         resource.RLIMIT_DATA: memory,
         resource.RLIMIT_NPROC: everyones + 4 * processes,
-        resource.RLIMIT_FSIZE: disk,
+        resource.RLIMIT_FSIZE: disk + 1,
         resource.RLIMIT_NOFILE: 512,
     }
     ceilings = {which: resource.getrlimit(which)[1] for which in wanted}
