@@ -31,7 +31,7 @@ def apt_install(*packages: str) -> bool:
     succeeds(*apt, "update")
     install = [*apt, "install", "--yes", "--no-install-recommends"]
     # One package that this release lacks should not cost the others.
-    return succeeds(*install, *missing) or all([succeeds(*install, one) for one in missing])
+    return succeeds(*install, *missing) or not [p for p in missing if not succeeds(*install, p)]
 
 
 def environment(name: str, *requirements: str) -> "Path | None":

@@ -88,7 +88,7 @@ def test_the_starter_never_overwrites_a_teachers_changes(tmp_path):
 
 def test_importing_evalnb_and_grading_load_nothing_heavy():
     source = (
-        f"import sys, evalnb; assert len([m for m in sys.modules if 'evalnb' in m.split('.')]) == 1;"
+        "import sys, evalnb; assert not [m for m in sys.modules if m.startswith('evalnb.')];"
         f"evalnb.grade('dice', {str(DEMO)!r}); print(*sys.modules)"
     )
     done = subprocess.run(
