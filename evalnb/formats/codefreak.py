@@ -8,11 +8,11 @@ from difflib import get_close_matches
 from evalnb import subjects
 from evalnb.model import Checklist, EvalnbError, Files, Item
 from evalnb.model.checklist import MAX_ITEMS, unused
+from evalnb.subjects.code.patterns import matches_any
 from evalnb.subjects.code.quality.settings import settings_in
 from evalnb.subjects.code.suites.blanks import MAX_SECONDS
 from evalnb.subjects.code.suites.documents import Section
-from evalnb.subjects.code.suites.patterns import matches_any
-from evalnb.subjects.code.suites.project import is_setting
+from evalnb.subjects.code.suites.project import is_setting, within
 
 _KEYS = ("title", "description", "hidden", "protected", "evaluation", "tasks", "ide")
 _STEP_KEYS = ("step", "title", "active", "timeout", "options", "script", "report")
@@ -35,7 +35,10 @@ _WORTH_PROTECTING = (
 
 def read(files: Files, name: str) -> Checklist:
     """`files` are those of the folder or zip, and `name` is the path of the yml among them."""
-    document, files = _document(name, files[name]), _within(posixpath.dirname(name), files)
+    document, files = (
+        _document(name, files[name]),
+        within(name.removesuffix(posixpath.basename(name)), files),
+    )
     if not document.has("tasks"):
         return _task(document, files)
     if document.has("evaluation"):
@@ -44,6 +47,8 @@ def read(files: Files, name: str) -> Checklist:
     if len(listed) > MAX_ITEMS:
         document.refuse("tasks", f"lists more than {MAX_ITEMS} folders")
     tasks = {folder: _task_in(folder, files) for folder in dict.fromkeys(listed)}
+    if len(tasks) == 1:  # students need no folder to tell it from others
+        return tasks[listed[0]]
     repeats = ("A task that is listed several times is graded once.",) * (len(tasks) < len(listed))
     return Checklist(
         name=document.text("title"),
@@ -85,18 +90,13 @@ def _spelt(section: Section, keys: tuple[str, ...]) -> Section:
     return section
 
 
-def _within(folder: str, files: Files) -> Files:
-    prefix = f"{folder}/" if folder else ""
-    return {path[len(prefix) :]: data for path, data in files.items() if path.startswith(prefix)}
-
-
 def _task_in(folder: str, files: Files) -> Checklist:
     for name in (f"{folder}/codefreak.yml", f"{folder}/codefreak.yaml"):
         if name in files:
             document = _document(name, files[name])
             if document.has("tasks"):
                 document.refuse("tasks", "belongs in the assignment's file, not in a task's")
-            return _task(document, _within(folder, files))
+            return _task(document, within(f"{folder}/", files))
     raise EvalnbError(f"The task “{folder}” has no file {folder}/codefreak.yml.")
 
 
@@ -133,7 +133,7 @@ def _notices(uses: set[str], files: Files, teachers: Files, hidden: list[str]) -
         yield "It has no evaluation step that runs anything."
         return
     if "code_quality" in uses and settings_in(teachers).fetches:
-        yield "Code Climate's “prepare” downloads are not made: put those files in the task's folder."
+        yield "Code Climate's “prepare” downloads are not made: add those files to the task."
     if exposed := [p for p in files if p not in teachers and matches_any(p, _WORTH_PROTECTING)]:
         yield (
             f"Each student's own copy of {', '.join(sorted(exposed)[:3])} is used, and they can "

@@ -154,4 +154,4 @@ def _lexer(language: str) -> Lexer:
 
 @cache
 def _colour(kind: token._TokenType) -> str:
-    return next((f"token-{name}" for family, name in _COLOURS if kind in family), "")
+    return next((f"token-{name}" for family, name in _COLOURS if kind[: len(family)] == family), "")

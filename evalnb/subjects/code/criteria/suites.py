@@ -6,12 +6,13 @@ from typing import Annotated
 
 from evalnb import sandbox
 from evalnb.model import Blank, CouldNotCheck, NeedsWork, Result, Work, criterion, text_of
+from evalnb.subjects.code.patterns import matches_any
+from evalnb.subjects.code.running import Fault
 from evalnb.subjects.code.suites import lacks, verdicts, witness
 from evalnb.subjects.code.suites.blanks import GROUP, ShowMessages
 from evalnb.subjects.code.suites.modules import import_plan
-from evalnb.subjects.code.suites.patterns import matches_any
 from evalnb.subjects.code.suites.project import Project
-from evalnb.subjects.code.suites.reports import Case, Issue, Status
+from evalnb.subjects.code.suites.reports import Case, Status
 
 MAX_RESTARTS = 25
 _TESTS_IN_A_RUN = 4  # that may each take all their time before pytest is started again
@@ -35,10 +36,10 @@ def pytest_suite(
     project = Project.of(work)
     modules = _test_modules(project, tests)
     expected = _expected(project, modules)
-    _require_python(work, project)
+    _refuse_solution(work, project)
     cases, strays = _run(work, project, modules, seconds, expected)
     if any(case.status for case in cases):
-        lacks.in_messages(found.message for found in (*cases, *strays))
+        lacks.in_messages([case.message for case in cases] + [str(fault) for _, fault in strays])
     result = verdicts.of_tests([_explained(case) for case in cases], project, show_messages)
     return _mentioning(strays, result, project)
 
@@ -67,7 +68,7 @@ def _expected(project: Project, modules: list[str]) -> list[str]:
     return record.found
 
 
-def _require_python(work: Work, project: Project) -> None:
+def _refuse_solution(work: Work, project: Project) -> None:
     if any(path.endswith((".py", ".ipynb")) for path in project.own):
         return
     for path in project.teacher:
@@ -77,12 +78,11 @@ def _require_python(work: Work, project: Project) -> None:
                 f"The checklist's {path} would be tested in place of the student's: "
                 'take it out of "files".'
             )
-    raise NeedsWork("No Python file or notebook was handed in.")
 
 
 def _run(
     work: Work, project: Project, modules: list[str], seconds: float, expected: list[str]
-) -> tuple[list[Case], list[Issue]]:
+) -> tuple[list[Case], list[tuple[str, Fault]]]:
     """A test that hangs or kills the process fails alone: pytest starts again after it."""
     plan = import_plan(project) | {"tests": modules, "seconds": seconds}
     limits = sandbox.Limits(seconds=2 + _TESTS_IN_A_RUN * seconds)
@@ -106,11 +106,10 @@ def _run(
         if run.exceeded != "time" or not record.cases:
             cases.append(record.interrupted(run))
     if not cases:
-        output = text_of(run.stdout)
-        lacks.in_messages([output])
-        if run.status in (3, 4, 5) and not record.strays and not expected:
+        lacks.in_messages([text_of(run.stdout)])
+        if not expected:
             raise CouldNotCheck("pytest ran no test: check the test files and pytest's settings.")
-        raise NeedsWork(f"No test could run: the program {run.ending}.")
+        raise NeedsWork(f"No test could run: loading your code {run.ending}.")
     return witness.tally(cases, list(dict.fromkeys(found))), strays
 
 
@@ -129,17 +128,15 @@ def _explained(case: Case) -> Case:
     return case
 
 
-def _mentioning(strays: list[Issue], result: Result, project: Project) -> Result:
-    places = dict.fromkeys(
-        project.evidence(stray.path, stray.line, "This fails when the tests import the file.")
-        for stray in strays
-        if stray.path in project.own
-    )
+def _mentioning(strays: list[tuple[str, Fault]], result: Result, project: Project) -> Result:
+    places = [
+        project.evidence(path, fault.line, verdicts.safe_line(str(fault), project))
+        for path, fault in list(dict.fromkeys(strays))[:10]
+        if path in project.own
+    ]
     if not places:
         return result
-    return replace(
-        result,
-        feedback=f"{result.feedback} Code outside your functions failed and was passed over.",
-        evidence=(*result.evidence, *list(places)[:10]),
-        private="\n".join([result.private, *(s.message[:200] for s in strays[:10])]).strip(),
-    )
+    syntax = any(fault.error.endswith(("SyntaxError", "IndentationError")) for _, fault in strays)
+    what = "Code with a syntax error" if syntax else "Code outside your functions failed and"
+    feedback = f"{result.feedback} {what} was passed over."
+    return replace(result, feedback=feedback, evidence=(*result.evidence, *places))

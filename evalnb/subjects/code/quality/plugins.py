@@ -1,4 +1,4 @@
-"""The Code Climate plugins that pip can supply. Each runs in the sandbox, on the teacher's settings."""
+"""The Code Climate plugins that pip can supply. Each runs in the sandbox."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping

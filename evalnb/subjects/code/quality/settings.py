@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from evalnb.model import EvalnbError, Files, text_of
+from evalnb.subjects.code.patterns import matches
 from evalnb.subjects.code.suites.documents import Section
-from evalnb.subjects.code.suites.patterns import matches
 
 FILE_NAMES = (".codeclimate.json", ".codeclimate.yml")  # the first wins
 THRESHOLDS = {

@@ -104,7 +104,7 @@ def measures(tree: Tree) -> Counter[tuple[str, Part]]:
 
 
 def _count_flow(part: Part, around: _Context, counts: _Counts) -> _Context:
-    """Cognitive complexity: 1 for each break in the flow, and 1 more for each level it is nested."""
+    """Cognitive complexity: 1 for each break in the flow, plus 1 for each level it is nested."""
     function = around.scope if around.scope and around.scope.kind in _FUNCTIONS else None
     nesting, depth, condition = around.nesting, around.depth, None
     if part.kind == "return_statement":

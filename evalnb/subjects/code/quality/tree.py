@@ -39,7 +39,7 @@ class Tree:
 
 def parse(path: str, text: str) -> Tree:
     language = LANGUAGES["." + path.lower().rpartition(".")[2]]
-    root = Parser(_grammar(language)).parse(text.encode()).root_node
+    root = Parser(grammar(language)).parse(text.encode()).root_node
     parts = []
     waiting = [Part(root, root.type, None)]
     while waiting:
@@ -54,7 +54,7 @@ def parse(path: str, text: str) -> Tree:
 
 
 @cache
-def _grammar(language: str) -> Language:
+def grammar(language: str) -> Language:
     package = import_module(f"tree_sitter_{language.replace('csharp', 'c_sharp')}")
     return Language(
         package.language_typescript() if language == "typescript" else package.language()

@@ -5,10 +5,13 @@ from collections.abc import Iterable
 
 from evalnb import sandbox
 from evalnb.model import CouldNotCheck
+from evalnb.subjects.code.running import PACKAGES
 
-LIBRARIES = frozenset(
-    ["bandit", "black", "bs4", "coverage", "cpplint", "cv2", "django", "flake8", "flask", "freezegun", "httpx", "hypothesis", "isort", "matplotlib", "mock", "mypy", "networkx", "nose", "numpy", "pandas", "parameterized", "PIL", "polars", "pycodestyle", "pydantic", "pygame", "pylint", "pytest", "radon", "requests", "ruff", "scipy", "seaborn", "sklearn", "sqlalchemy", "statsmodels", "sympy", "tensorflow", "tkinter", "torch", "xmlrunner", "yaml"]
-)
+LIBRARIES = PACKAGES | {
+    *("pytest", "hypothesis", "mock", "freezegun", "parameterized", "coverage", "xmlrunner"),
+    *("pylint", "flake8", "pycodestyle", "cpplint", "ruff", "black", "mypy", "bandit", "radon"),
+    *("django", "flask", "httpx", "pydantic", "sqlalchemy", "yaml"),
+}
 _MODULE = re.compile(r"No module named '?(\w+)")
 _PLUGIN = re.compile(r"fixture '(\w{1,40})' not found|async def functions are not natively")
 _COMMAND = re.compile(
@@ -17,9 +20,15 @@ _COMMAND = re.compile(
     re.MULTILINE,
 )
 _FRAMEWORK = re.compile(
-    r"evalnb lacks: (\S{1,60})|package (org\.(?:junit|hamcrest|assertj|mockito))[\w.]* does not exist"
+    r"evalnb lacks: (\S{1,60})"
+    r"|package (org\.(?:junit|hamcrest|assertj|mockito))[\w.]* does not exist"
     r"|(gtest|gmock|catch2|CUnit|criterion)/[\w.]{1,40}: No such file|Could NOT find (\w{1,40})"
     r"|Unable to access jarfile (/usr/\S{1,100})|(JAVA_HOME) is not set"
+)
+_PYTEST = re.compile(
+    r"^\S+: error: (unrecognized arguments: .{1,80})\n  inifile"
+    r"|^ERROR: (file or directory not found: .{1,80})|^INTERNALERROR> (\w+Error)\b",
+    re.MULTILINE,
 )
 _NETWORK = re.compile(
     r"Temporary failure in name resolution|Could not resolve (host|all)|UnknownHostException"
@@ -46,6 +55,8 @@ def in_output(output: str, box: sandbox.Box, image: str) -> None:
         raise refuse_tool(found[found.lastindex or 0], box, image)
     if libraries := LIBRARIES.intersection(_MODULE.findall(output)):
         raise refuse_tool(min(libraries), box, image)
+    if found := _PYTEST.search(output):
+        raise CouldNotCheck(f"pytest could not run the tests ({found[found.lastindex or 0]}).")
     if _NETWORK.search(output):
         raise CouldNotCheck(
             "This step needs the network, and students' code runs without one. "

@@ -4,41 +4,38 @@ import re
 import sys
 from pathlib import PurePosixPath
 
+from evalnb.model import Work, text_of
+from evalnb.subjects.code.programs import Source, sources_of
 from evalnb.subjects.code.suites.lacks import LIBRARIES
 from evalnb.subjects.code.suites.project import Project
-from evalnb.subjects.source import lines_of
 
 _DEFINED = re.compile(r"^(?:(?:async +)?def|class) +(\w+)|^(\w\w+) *=", re.MULTILINE)
+_IMPORTED = re.compile(r"""(?:import|from|import_module\() *["']?(\w+)""")
 
 
 def import_plan(project: Project) -> dict[str, object]:
-    """For the plugin: files by the name they are imported as, and "" for a misnamed one."""
-    paths = [PurePosixPath(path) for path in project.own if path.endswith((".py", ".ipynb"))]
-    paths.sort(key=lambda path: (len(path.parts), path.suffix != ".py", path))
-    packages = {path.parts[0] for path in paths if path.name == "__init__.py"}
-    teachers = {PurePosixPath(path).stem for path in project.teacher if path.endswith(".py")}
-    taken = sys.stdlib_module_names | LIBRARIES | packages | teachers
-    modules: dict[str, str] = {}
-    for path in paths:
-        if path.stem not in taken and path.parts[0] not in packages:
-            modules.setdefault(path.stem, str(path))
-    tests = b"\n".join(data for path, data in project.teacher.items() if path.endswith(".py"))
-    words = set(re.findall(r"\w+", tests.decode(errors="replace")))
-    texts = {str(path): _text(str(path), project) for path in paths}
+    """For the plugin: files by the name they are imported as, and under "" a misnamed one."""
+    sources = sources_of(Work(project.own), "python")
+    sources.sort(key=lambda source: (len(source.place.parts), source.notebook))
+    tests = {path: data for path, data in project.teacher.items() if path.endswith(".py")}
+    packages = {path.partition("/")[0] for path in project.own if path.endswith("/__init__.py")}
+    taken = {*sys.stdlib_module_names, *LIBRARIES, *(PurePosixPath(path).stem for path in tests)}
+    modules: dict[str, Source] = {}
+    for source in sources:
+        name = source.place.name.partition(".")[0]
+        if name and name not in taken and packages.isdisjoint((name, source.place.parts[0])):
+            modules.setdefault(name, source)
+    text = text_of(b"\n".join(tests.values()))
+    words, imported = set(re.findall(r"\w+", text)), set(_IMPORTED.findall(text))
     uses = {
-        path: len(words & {"".join(names) for names in _DEFINED.findall(texts[path])})
-        for name, path in modules.items()
-        if not re.search(rb"(import|from|import_module\() *[\"']?%s\b" % _pattern(name), tests)
+        name: len(words.intersection(map("".join, _DEFINED.findall(source.text))))
+        for name, source in modules.items()
+        if name not in imported
     }
     if any(uses.values()):
-        modules[""] = max(uses, key=uses.__getitem__)
-    notebooks = {path: text for path, text in texts.items() if path.endswith(".ipynb")}
-    return {"modules": modules, "notebooks": notebooks, "libraries": sorted(LIBRARIES)}
-
-
-def _pattern(name: str) -> bytes:
-    return re.escape(name.encode(errors="replace"))
-
-
-def _text(path: str, project: Project) -> str:
-    return "\n".join(lines_of(path, project.own[path]))
+        modules[""] = modules[max(uses, key=uses.__getitem__)]
+    return {
+        "modules": {name: source.path for name, source in modules.items()},
+        "cells": {source.path: source.cells for source in modules.values()},
+        "libraries": sorted(LIBRARIES),
+    }

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from evalnb.model import Evidence, Files, Work, text_of
-from evalnb.subjects.code.suites.patterns import matches_any
+from evalnb.subjects.code.patterns import matches_any
 
 TOOLS = ".evalnb"  # the folder of what evalnb adds to a run
 QUOTE = 12  # this many characters in a row from a hidden file count as quoting it
@@ -63,12 +63,11 @@ class Project:
         stale, secret, given = reports.splitlines(), hidden.splitlines(), protected.splitlines()
         teacher = {
             path: data
-            for path, data in _within(folder, work.teacher_files).items()
+            for path, data in within(folder, work.teacher_files).items()
             if not matches_any(path, stale)
         }
         named = "\n".join((commands, hidden, protected, *teacher)).encode(errors="replace")
-        prefix = _prefix(work.files, folder, (named, *teacher.values()))
-        handed_in = _within(prefix, work.files)
+        prefix, handed_in = _handed_in(work.files, folder, (named, *teacher.values()))
         taken = {path.lower().removesuffix(".py") for path in teacher}
         folders = {parent for path in teacher for parent in _parents(path.lower())}
         own = {
@@ -128,7 +127,7 @@ class Project:
         return {path.rpartition("/")[2]: path for path in self.own}
 
 
-def _within(prefix: str, files: Files) -> dict[str, bytes]:
+def within(prefix: str, files: Files) -> dict[str, bytes]:
     return {path[len(prefix) :]: data for path, data in files.items() if path.startswith(prefix)}
 
 
@@ -136,13 +135,19 @@ def _parents(path: str) -> Iterator[str]:
     return accumulate(path.split("/")[:-1], lambda parent, name: f"{parent}/{name}")
 
 
-def _prefix(files: Files, folder: str, mentions: Sequence[bytes]) -> str:
-    """The task's folder if the student has one, and within it any folder that wraps everything
-    and that the teacher never mentions."""
-    named = (f"{parent}/" for path in files for parent in _parents(path))
-    tasks = [path for path in named if folder and f"/{path}".lower().endswith(f"/{folder}".lower())]
-    prefix = min(tasks, key=len, default="")
-    while len(tops := {path.partition("/")[:2] for path in _within(prefix, files)}) == 1:
+def _handed_in(files: Files, folder: str, mentions: Sequence[bytes]) -> tuple[str, Files]:
+    """The student's files for a task: those in a folder of its name, or else the loose ones."""
+    named = (f"{parent}/" for path in files for parent in _parents(path) if folder)
+    tasks = [path for path in named if f"/{path}".lower().endswith(f"/{folder}".lower())]
+    if folder and not tasks:
+        return "", {path: data for path, data in files.items() if "/" not in path}
+    prefix = _unwrapped(files, min(tasks, key=len, default=""), mentions)
+    return prefix, within(prefix, files)
+
+
+def _unwrapped(files: Files, prefix: str, mentions: Sequence[bytes]) -> str:
+    """Goes into each folder that holds everything, unless the teacher's files expect it."""
+    while len(tops := {path.partition("/")[:2] for path in within(prefix, files)}) == 1:
         name, slash = tops.pop()
         word = rb"(?<![\w-])%s(?![\w-])" % re.escape(name.encode(errors="replace"))
         if not slash or any(re.search(word, text) for text in mentions):

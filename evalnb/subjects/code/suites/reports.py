@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
-from defusedxml import ElementTree
+from defusedxml import DTDForbidden, ElementTree
 
 from evalnb.model import CouldNotCheck, text_of
 
@@ -82,7 +82,10 @@ def _case(case: Element, suite: Element) -> Case:
     ):
         if found := case.findall(tag):
             trace = "\n".join("".join(child.itertext()).strip() for child in found).strip()
-            return Case(group, name, status, found[0].get("message") or trace, trace)
+            message, kind = found[0].get("message") or trace, found[0].get("type", "")
+            if kind.endswith(("Error", "Exception")) and not message.startswith(kind):
+                message = f"{kind}: {message}"
+            return Case(group, name, status, message, trace)
     disabled = case.get("status") in ("notrun", "disabled")
     return Case(group, name, Status.SKIPPED if disabled else Status.PASSED)
 
@@ -96,7 +99,7 @@ def _xml(data: bytes, kind: str, roots: tuple[str, ...]) -> Element:
     _refuse_huge(data)
     try:
         root = ElementTree.fromstring(data.lstrip(), forbid_dtd=True)
-    except ElementTree.DTDForbidden:
+    except DTDForbidden:
         raise CouldNotCheck(f"The {kind} report has a DOCTYPE, which is not accepted.") from None
     except (ParseError, ValueError, LookupError) as fault:
         raise CouldNotCheck(f"The {kind} report is not valid XML ({fault}).") from None

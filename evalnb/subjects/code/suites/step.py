@@ -10,13 +10,12 @@ from uuid import NAMESPACE_URL, uuid5
 from evalnb import sandbox
 from evalnb.model import NeedsWork, Work, text_of
 from evalnb.sandbox.terms import MB
+from evalnb.subjects.code.patterns import matches
 from evalnb.subjects.code.suites import lacks, witness
-from evalnb.subjects.code.suites.patterns import matches
 from evalnb.subjects.code.suites.project import TOOLS, Project
 from evalnb.subjects.code.suites.reports import Case
 
 _PIP = sandbox.Script(witness.PYTEST.path.with_name("pip.py"), preload=("importlib.metadata",))
-_WARM = {"pytest": witness.PYTEST, "py.test": witness.PYTEST, "pip": _PIP, "pip3": _PIP}
 _COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
 
@@ -40,7 +39,8 @@ class Step:
         self, work: Work, project: Project, seconds: float, image: str, project_path: str
     ) -> None:
         if not project.own:
-            raise NeedsWork("No file of your own was handed in for this.")
+            where = f" in a folder named {project.folder[:-1]}" if project.folder else ""
+            raise NeedsWork(f"No file of your own was handed in{where}.")
         limits = sandbox.Limits(seconds, 2048 * MB, processes=256, output=8 * MB, disk=1024 * MB)
         self.project, self.image = project, image
         self._project_path = project_path.strip().rstrip("/")
@@ -81,12 +81,17 @@ class Step:
         place = rf"(?<![\w./~)}}-]){re.escape(self._project_path)}(?![\w.-])"
         return re.sub(place, lambda _: self._box.folder, text)
 
+    def _warm(self, program: str) -> sandbox.Script | None:
+        if program in ("pytest", "py.test"):
+            return witness.warm_pytest(self.project.files)
+        return _PIP if program in ("pip", "pip3") else None
+
     def _run(self, command: list[str], seconds: float) -> Ran:
         box, project = self._box, self.project
         env = self._variables | witness.brief(box, project.teacher, project.own)
         as_module = command[0] in ("python", "python3") and command[1:2] == ["-m"]
         name, *arguments = command[2:] if as_module and command[2:] else command
-        script = _WARM.get(name) if box.backend == "native" else None
+        script = self._warm(name) if box.backend == "native" else None
         if script is None:
             env |= {"PYTEST_PLUGINS": "evalnb_pytest", "PYTHONPATH": self._tools}
             arguments = ["sh", "-c", 'PATH="$0/bin:$PATH" && exec "$@"', self._tools, *command]

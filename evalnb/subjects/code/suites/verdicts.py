@@ -20,7 +20,8 @@ _EXCEPTION = re.compile(r"(?:\w{1,40}\.){0,6}(\w{0,40}(?:Error|Exception))\b(?::
 
 def of_tests(cases: Sequence[Case], project: Project, show_messages: bool) -> Result:
     failing = [case for case in cases if case.status != Status.PASSED]
-    details, evidence = [], {}
+    details = []
+    evidence: dict[tuple[str, int], Evidence] = {}
     for case in (cases if len(cases) <= MAX_DETAILS else failing)[:MAX_DETAILS]:
         title = case.name[:MAX_LINE] or "A test with no name"
         if case.status == Status.PASSED:
@@ -86,7 +87,8 @@ def of_output(output: str, project: Project, show_messages: bool) -> tuple[str, 
 
     Beside hidden files, that is only the lines that name a place in the student's own.
     """
-    lines, evidence = [], {}
+    lines = []
+    evidence: dict[tuple[str, int], Evidence] = {}
     for line in ends(output).splitlines():
         place = next(_places(line, project), None)
         if place and not project.quotes_hidden(line.partition(str(place[1]))[2]):
@@ -110,6 +112,11 @@ def _explanation(case: Case, project: Project, show_messages: bool) -> str:
     message = case.message.strip()
     if message and (show_messages or not project.hidden):
         return ends(message)
+    return safe_line(message, project)
+
+
+def safe_line(message: str, project: Project) -> str:
+    """The first line of a failure's message or, if that quotes a hidden file, only its kind."""
     first = message.partition("\n")[0][:MAX_LINE]
     raised = _EXCEPTION.match(first)
     words = first[raised.end() :] if raised else first

@@ -1,6 +1,7 @@
 """What really happened in a pytest run, from the record that evalnb's plugin keeps."""
 
 import json
+import re
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -10,16 +11,18 @@ from functools import lru_cache
 from pathlib import Path
 
 from evalnb import sandbox
-from evalnb.model import Files
-from evalnb.subjects.code.suites.patterns import matches_any
+from evalnb.model import CouldNotCheck, Files
+from evalnb.subjects.code.patterns import matches_any
+from evalnb.subjects.code.running import Fault, preload_for, printable
 from evalnb.subjects.code.suites.project import PYTEST_SETTINGS, TOOLS, Project
-from evalnb.subjects.code.suites.reports import MAX_REPORT, Case, Issue, Status, worst_attempts
+from evalnb.subjects.code.suites.reports import MAX_REPORT, Case, Status, worst_attempts
 
-PYTEST = sandbox.Script(Path(__file__).with_name("inside") / "evalnb_pytest.py")
+PYTEST = sandbox.Script(Path(__file__).parent.with_name("inside") / "evalnb_pytest.py")
 TEST_FILES = ("**/test_*.py", "**/*_test.py")
 NEVER_RAN = "This test did not get to run."
 
 _RECORD = f"{TOOLS}/record"
+_IMPORTED = re.compile(rb"(?:import|from) (\w+)")
 _STATUSES = {"passed": Status.PASSED, "skipped": Status.SKIPPED, "failed": Status.FAILED}
 
 
@@ -31,7 +34,7 @@ class Record:
     reports: set[str] = field(default_factory=set)  # the JUnit files that pytest was to write
     found: list[str] = field(default_factory=list)
     cases: list[Case] = field(default_factory=list)
-    strays: list[Issue] = field(default_factory=list)  # top-level statements that failed
+    strays: list[tuple[str, Fault]] = field(default_factory=list)  # failed top-level statements
     running: str = ""  # what it was in the middle of when it ended
     overtime: str = ""  # where it was when its time ran out
 
@@ -39,7 +42,7 @@ class Record:
     def read(box: sandbox.Box) -> "Record":
         record = Record()
         for line in box.read(_RECORD.__eq__).get(_RECORD, b"")[:MAX_REPORT].splitlines():
-            with suppress(ValueError, RecursionError):
+            with suppress(ValueError, TypeError, LookupError, OverflowError, RecursionError):
                 record._add(json.loads(line))
         return record
 
@@ -51,16 +54,19 @@ class Record:
             case ["ended"]:
                 self.unfinished -= 1
             case ["found", list(ids)]:
-                self.found += map(str, ids)
+                self.found += (printable(str(id)) for id in ids)
             case ["entered", str(id)]:
-                self.running = id
+                self.running = printable(id)
             case ["left"]:
                 self.running = ""
-            case ["stray", str(path), int(line), str(message)]:
-                self.strays.append(Issue("stray", message, path, line))
+            case ["stray", str(path), fault]:
+                self.strays.append((path, Fault.of(fault)))
+            case ["broke", str(error)]:
+                raise CouldNotCheck(f"pytest itself failed ({printable(error[:60])}).")
             case ["overtime", str(trace)]:
-                self.overtime = trace
+                self.overtime = printable(trace)
             case [str(outcome), str(id), str(message), str(trace)] if outcome in _STATUSES:
+                id, message, trace = map(printable, (id, message, trace))
                 self.cases.append(case_of(id, _STATUSES[outcome], message, trace))
 
     def interrupted(self, run: sandbox.Run) -> Case:
@@ -97,6 +103,12 @@ def brief(box: sandbox.Box, teacher: Files, own: Files, **job: object) -> dict[s
     return {"EVALNB_JOB": f"{box.folder}/{TOOLS}/job"}
 
 
+def warm_pytest(files: Files) -> sandbox.Script:
+    sources = (data for path, data in files.items() if path.endswith((".py", ".ipynb")))
+    names = {name.decode() for data in sources for name in _IMPORTED.findall(data)}
+    return replace(PYTEST, preload=preload_for(names))
+
+
 def run_pytest(
     box: sandbox.Box, teacher: Files, own: Files, arguments: Sequence[str], **job: object
 ) -> tuple[Record, sandbox.Run]:
@@ -105,9 +117,11 @@ def run_pytest(
     settings = next((name for name in PYTEST_SETTINGS if name in teacher), f"{TOOLS}/job.ini")
     if settings not in teacher:
         box.write({settings: b"[pytest]\n"})
+    box.write({f"{TOOLS}/python.py": PYTEST.path.with_name("python.py").read_bytes()})
     options = ("-c", settings, "--rootdir=.", "--confcutdir=.", "--continue-on-collection-errors")
     quiet = ("-qq", "--no-summary", "--tb=short", "--maxfail=0", "--color=no")
-    run = box.run([*options, *quiet, "--", *arguments], script=PYTEST, env=env, merge_output=True)
+    script = warm_pytest({**own, **teacher})
+    run = box.run([*options, *quiet, "--", *arguments], script=script, env=env, merge_output=True)
     return Record.read(box), run
 
 

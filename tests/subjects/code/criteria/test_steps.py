@@ -148,6 +148,8 @@ def test_variables():
         ("sh -c 'no-such-tool'", "“no-such-tool” is not installed"),
         ("pip install no-such-package==1", "“no-such-package” is not installed"),
         ("sh -c 'pip3 install -q pytest no-such-package'", "“no-such-package” is not installed"),
+        ("pytest --nonsense", "unrecognized arguments: --nonsense"),
+        ("pytest test_gone.py", "not found: test_gone.py"),
         ("python -m flake8", "“flake8” is not installed"),
         ("sh -c 'echo npm ERR! getaddrinfo EAI_AGAIN; exit 1'", "needs the network"),
     ],

@@ -97,7 +97,7 @@ def test_restarts_are_limited(monkeypatch):
 
 
 def test_tests_of_a_module_that_cannot_be_imported_all_count():
-    many = "import pytest\nfrom other import f\n@pytest.mark.parametrize('x', range(7))\ndef test_f(x): f(x)"
+    many = "import pytest, other\n@pytest.mark.parametrize('x', range(7))\ndef test_f(x): pass"
     result = suite(RIGHT, {"test_sums.py": TESTS, "test_other.py": many})
     assert result.share == pytest.approx(3 / 10)
     assert result.details[-1].text == "The tests need a module named other, which is missing."
@@ -130,7 +130,7 @@ def test_work_is_found_however_it_was_saved(files):
 def test_a_stray_statement_costs_no_points_but_is_mentioned(stray):
     result = suite(f"{stray}\n{RIGHT}")
     assert result.outcome == Outcome.LOOKS_GOOD
-    assert "outside your functions" in result.feedback
+    assert "was passed over" in result.feedback
     assert result.evidence[0].line == 1
 
 
@@ -146,7 +146,8 @@ def test_a_module_named_like_one_of_pythons_own_is_the_students():
 def test_the_teachers_conftest_settings_and_data_are_used():
     teacher = {
         "pytest.ini": "[pytest]\naddopts = -x\npython_functions = check_* test_*",
-        "tests/conftest.py": "import pytest\n@pytest.fixture\ndef n(): return int(open('n.txt').read())",
+        "tests/conftest.py": "import pytest\n@pytest.fixture\n"
+        "def n(): return int(open('n.txt').read())",
         "tests/test_a.py": "from pack.sums import add\n"
         "def check_first(): assert False\n"
         "def test_all(n, tmp_path, tmpdir, monkeypatch, caplog, capsys): assert add(n, 1) == 5\n"
@@ -173,6 +174,7 @@ def test_some_of_the_files_can_be_chosen():
         ({"test_a.py": f"import torch\n{TESTS}"}, "“torch” is not installed"),
         ({"test_a.py": "def test_a(mocker): pass"}, "the fixture “mocker”"),
         ({"test_a.py": TESTS, "pytest.ini": "[pytest]\naddopts = --nonsense"}, "settings"),
+        ({"test_a.py": TESTS, "conftest.py": "def pytest_runtestloop(): 1 / 0"}, "itself failed"),
         ({"test_a.py": TESTS, "sums.py": RIGHT}, "in place of the student's"),
     ],
 )

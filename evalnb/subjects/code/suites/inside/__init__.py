@@ -1,1 +1,0 @@
-"""Stand-alone programs that run inside the sandbox, perhaps on an image's older Python."""
