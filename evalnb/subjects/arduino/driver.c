@@ -21,6 +21,7 @@
 
 enum { CYCLES_PER_MICROSECOND = 16, MAX_SERIAL = 1000000, MAX_EDGES = 100000 };
 enum { UCSR0B = 0xC1, RECEIVER_ON = 0x10 }; /* set by Serial.begin, on both chips */
+enum { ADMUX = 0x7C, ADCSRB = 0x7B, UPPER_CHANNELS = 8 };
 enum { CRASHED = 3, NOT_STARTED = 4 };
 
 struct port {
@@ -34,6 +35,7 @@ static struct port ports[12], *watched;
 static int watched_bit;
 static avr_regbit_t timer_drives; /* the bits that hand the watched pin to a timer, if any do */
 static unsigned long long since;
+static int millivolts[16];
 static FILE *serial, *trace;
 static struct { unsigned long long at; char kind, port; int number, value; } event;
 
@@ -80,6 +82,13 @@ static void on_serial(avr_irq_t *irq, uint32_t byte, void *param) {
     if (avr->data[UCSR0B] & RECEIVER_ON && count++ < MAX_SERIAL) fputc(byte, serial);
 }
 
+/* simavr has eight analogue channels, so the Mega's upper eight borrow them. */
+static void on_conversion(avr_irq_t *irq, uint32_t value, void *param) {
+    int channel = avr->data[ADMUX] & 7;
+    avr_raise_irq(avr_io_getirq(avr, AVR_IOCTL_ADC_GETIRQ, channel),
+                  millivolts[channel + (avr->data[ADCSRB] & UPPER_CHANNELS)]);
+}
+
 static int read_event(void) {
     return scanf("%llu %c %c %d %d", &event.at, &event.kind, &event.port, &event.number,
                  &event.value) == 5;
@@ -91,7 +100,7 @@ static avr_cycle_count_t on_event(avr_t *avr, avr_cycle_count_t when, void *para
             ports[event.port - 'A'].held[event.number] = event.value;
             hold_inputs(&ports[event.port - 'A']);
         } else if (event.kind == 'a') {
-            avr_raise_irq(avr_io_getirq(avr, AVR_IOCTL_ADC_GETIRQ, event.number), event.value);
+            millivolts[event.number] = event.value;
         } else if (avr->data[UCSR0B] & RECEIVER_ON) {
             avr_raise_irq(avr_io_getirq(avr, AVR_IOCTL_UART_GETIRQ('0'), UART_IRQ_INPUT),
                           event.number);
@@ -108,7 +117,7 @@ static avr_cycle_count_t on_since(avr_t *avr, avr_cycle_count_t when, void *para
 
 static void on_timer_mode(avr_irq_t *irq, uint32_t value, void *param) { record(); }
 
-/* simavr 1.6 does not pulse a pin for analogWrite, so look at what the timer was told. */
+/* simavr's pulses for analogWrite are not to be trusted, so look at what the timer was told. */
 static void watch(char port, int bit) {
     watched = &ports[port - 'A'];
     watched_bit = bit;
@@ -140,6 +149,16 @@ static void connect(void) {
     }
     for (int number = 0; number < EXTINT_COUNT; number++) /* or a low pin is polled every cycle */
         avr_extint_set_strict_lvl_trig(avr, number, 0);
+    for (avr_io_t *io = avr->io_port; io; io = io->next) {
+        /* The core starts most timers in mode 1, which simavr 1.6 lacks: they would overflow at
+         * every tick. The real mode counts up and down, in 510 ticks; this one takes 512. */
+        if (!strcmp(io->kind, "timer"))
+            ((avr_timer_t *)io)->wgm_op[1] = (avr_timer_wgm_t)AVR_TIMER_WGM_FASTPWM9();
+        for (int channel = 0; !strcmp(io->kind, "adc") && channel < 8; channel++)
+            ((avr_adc_t *)io)->muxmode[32 + channel] = (avr_adc_mux_t)AVR_ADC_SINGLE(channel);
+    }
+    avr_irq_register_notify(avr_io_getirq(avr, AVR_IOCTL_ADC_GETIRQ, ADC_IRQ_OUT_TRIGGER),
+                            on_conversion, NULL);
     uint32_t no_flags = 0; /* neither echo the text nor sleep in real time when polled */
     for (char name = '0'; name <= '3'; name++)
         avr_ioctl(avr, AVR_IOCTL_UART_SET_FLAGS(name), &no_flags);
@@ -157,6 +176,7 @@ int main(int count, char **arguments) {
     avr->frequency = CYCLES_PER_MICROSECOND * 1000000;
     avr->vcc = avr->avcc = avr->aref = 5000;
     avr->sleep = never_wait;
+    avr->run_cycle_limit = 1000; /* instructions run in batches, up to the next timer */
     avr->codeend = fread(avr->flash, 1, avr->flashend + 1, firmware);
     connect();
 
