@@ -22,6 +22,7 @@ _BLOB_HEADER = struct.Struct("<8sHI2x")
 _HEX_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*:[0-9A-Fa-f]{10}")
 _HEX_DATA = re.compile(rb":([0-9A-Fa-f]{6}0[0Ee][0-9A-Fa-f]+)")
 _JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
+_MAIN_KEY = re.compile(rb'"(?:pxt\.json|main\.blocks)\\?"\s*:')
 _UF2_BLOCK = struct.Struct("<16xI12x480s")
 _PNG_HEADER = struct.Struct("<III24x")
 _PNG_MAGIC = 0x59347A7D
@@ -73,7 +74,7 @@ def parse_config(text: str) -> dict[str, Any]:
 
 def decode(path: str, data: bytes) -> Packed | None:
     suffix = path.rpartition(".")[2].lower()
-    reader = _reader_of(path, data)
+    reader = _reader_of(suffix, data)
     if reader is None and suffix not in ("hex", "uf2", "mkcd"):
         return None
     if reader is None:
@@ -87,16 +88,16 @@ def decode(path: str, data: bytes) -> Packed | None:
         raise CouldNotCheck(f"{path} is damaged or cut short. {ASK_AGAIN}") from None
 
 
-def _reader_of(path: str, data: bytes) -> Callable[[bytes], Packed | None] | None:
+def _reader_of(suffix: str, data: bytes) -> Callable[[bytes], Packed | None] | None:
     if _HEX_START.match(data):
         return _from_hex
     if data.startswith(b"UF2\nWQ]\x9e"):
         return _from_uf2
     if data.startswith(b"\x89PNG"):
         return _from_png
-    if data.startswith(b"\x5d\0\0") and path.lower().endswith(".mkcd"):
+    if data.startswith(b"\x5d\0\0") and suffix == "mkcd":
         return _from_mkcd
-    if _JSON_START.match(data) and re.search(rb'"(?:pxt\.json|main\.blocks)\\?"\s*:', data):
+    if suffix in ("json", "mkcd", "txt") and _JSON_START.match(data) and _MAIN_KEY.search(data):
         return _from_mkcd
     return None
 

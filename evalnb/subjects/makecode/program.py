@@ -22,6 +22,9 @@ class Block:
     bodies: dict[str, list["Block"]] = field(default_factory=dict)
     mutation: dict[str, str] = field(default_factory=dict)
     shadow: bool = False  # a default value, not a block that the student dragged in
+    # The editor writes `let x = 0` for every variable and shows no block for it. So one that is
+    # set elsewhere too is not counted, though it does set the variable on start.
+    implied: bool = False
     comment: str = ""
     line: int = 0  # in a text project
     last_line: int = 0

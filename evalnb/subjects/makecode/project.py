@@ -1,15 +1,15 @@
 """A student's project, and the questions that criteria ask of it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from typing import Self
 
 from evalnb.model import CouldNotCheck, EvalnbError, Evidence, Files, Work
-from evalnb.subjects.makecode import kinds, patterns, sources
+from evalnb.subjects.makecode import kinds, patterns, sources, text
 from evalnb.subjects.makecode.containers import ASK_AGAIN
 from evalnb.subjects.makecode.kinds import function_name
 from evalnb.subjects.makecode.metadata import SPECS
@@ -35,29 +35,28 @@ class Project:
         if not usable:
             raise CouldNotCheck(_why_none(work.files))
         first, *others = usable
-        project = cls(first)
         for other in others:
-            if other.text != first.text and _outline(other.program()) != _outline(project.program):
+            if other.text != first.text and _outline(other) != _outline(first):
                 raise CouldNotCheck(
                     f"There are two different MakeCode projects, in {first.file} and {other.file}. "
                     "Ask the student which one to grade, and remove the other."
                 )
-        return project
+        return cls(first)
 
-    def present(self, types: Iterable[str]) -> list[Block]:
+    def present(self, types: Iterable[str], *, implied: bool = False) -> list[Block]:
         """The blocks of those types, disabled ones too, in the program's order."""
         found = [block for type in types for block in self._by_type.get(type, ())]
-        return sorted(found, key=lambda block: block.index)
+        return sorted((b for b in found if implied or not b.implied), key=lambda b: b.index)
 
     def used(self, types: Iterable[str]) -> list[Block]:
         """The enabled ones: what a teacher would count on the canvas."""
         return [block for block in self.present(types) if block.enabled]
 
-    def matching(self, pattern: str) -> list[Block]:
+    def matching(self, pattern: str, *, implied: bool = False) -> list[Block]:
         """The blocks that a block blank means, disabled ones too."""
         found: dict[Block, None] = {}
         for wanted in patterns.parse(pattern):
-            same = self.present(wanted.types)
+            same = self.present(wanted.types, implied=implied)
             if not same and wanted.types.isdisjoint(SPECS) and self._calls_extensions():
                 raise CouldNotCheck(
                     f"evalnb cannot tell how the extension's block “{wanted.words}” is written as "
@@ -74,10 +73,14 @@ class Project:
     @cached_property
     def everything(self) -> list[Block]:
         """All blocks, and what the JavaScript in grey ones would be as blocks."""
-        for grey in self.used(kinds.GREY):
-            code = grey.fields.get("CODE") or grey.fields.get("EXPRESSION", "")
+        codes = {grey: "".join(grey.fields.values()) for grey in self.used(kinds.GREY)}
+        functions = {function_name(each) for each in self.used(kinds.DEFINITIONS)}
+        functions.update(re.findall(r"\bfunction\s+([\w$]+)", "\n".join(codes.values())))
+        for grey, code in codes.items():
             with suppress(EvalnbError):  # then it stays as opaque as it is to MakeCode
-                self._code[grey] = replace(self.source, text=code, language="javascript").program()
+                self._code[grey] = text.read(
+                    code, "", "javascript", self.source.extended, functions
+                )
                 self._grey_of.update(dict.fromkeys(self._code[grey].blocks, grey))
         return [*self.program.blocks, *self._grey_of]
 
@@ -186,8 +189,12 @@ def _entry_blocks(program: Program) -> list[Block]:
     return [head for head in heads if head.type not in kinds.DEFINITIONS]
 
 
-def _outline(program: Program) -> list[object]:
+def _outline(source: sources.Source) -> object:
     """What two copies of one project share, wherever their blocks lie on the canvas."""
+    try:
+        program = source.program()
+    except EvalnbError:
+        return source.text
     scripts = (
         [
             (b.type, b.fields, b.comment, b.end - b.index)

@@ -1,12 +1,13 @@
 """Finding the MakeCode projects among a student's files, and the file to grade in each."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 from evalnb.model import CouldNotCheck, Files, text_of
-from evalnb.subjects.makecode import blocks
+from evalnb.subjects.makecode import blocks, text
 from evalnb.subjects.makecode.containers import (
     ASK_AGAIN,
     MAX_SOURCE,
@@ -51,33 +52,31 @@ class Source:
             raise CouldNotCheck(self.problem)
         if self.language == "blocks":
             return blocks.read(self.text, self.file, self.version)
-        from evalnb.subjects.makecode import text  # tree-sitter is slow to import
-
         return text.read(self.text, self.file, self.language, self.extended)
 
 
 def find(files: Files) -> list[Source]:
     """Empty for work of another kind."""
     left = {path: data for path, data in files.items() if not _GENERATED.search(path)}
-    folders = {
-        path[: path.rfind("/") + 1]
-        for path in left
-        if path.rpartition("/")[2] in ("pxt.json", "main.blocks")
-    }
+    folders: dict[str, dict[str, bytes]] = defaultdict(dict)
+    for path, data in left.items():
+        home, slash, name = path.rpartition("/")
+        folders[home + slash][name] = data
     found = []
-    for folder in sorted(folders, reverse=True):  # inner ones first
-        inside = {path.removeprefix(folder): left[path] for path in left if path.startswith(folder)}
-        config = parse_config(text_of(inside.get("pxt.json", b"")))
-        listed = config.get("files")
-        own = ("pxt.json", *_MAIN, *(listed if isinstance(listed, list) else ()))
-        paths = tuple(folder + name for name in inside if name in own)
-        found.append(_project(paths, folder, inside, config))
-        left = {path: data for path, data in left.items() if path not in paths}
+    for folder, inside in sorted(folders.items()):
+        if "pxt.json" in inside or "main.blocks" in inside:
+            found.append(_project(folder, inside))
+            for path in found[-1].paths:
+                del left[path]
     found += _single_files(left)
     return found if any(not source.problem for source in found) else [*found, *_bare_text(left)]
 
 
-def _project(paths: tuple[str, ...], folder: str, files: Files, config: dict[str, Any]) -> Source:
+def _project(folder: str, files: Files) -> Source:
+    config = parse_config(text_of(files.get("pxt.json", b"")))
+    listed = config.get("files")
+    own = {"pxt.json", *_MAIN, *map(str, listed if isinstance(listed, list) else ())}
+    paths = tuple(folder + name for name in files if name in own)
     title = folder.rstrip("/") or "The project"
     versions = _table(config, "targetVersions")
     packages = _table(config, "dependencies")
@@ -124,8 +123,7 @@ def _single_files(files: Files) -> Iterator[Source]:
             yield Source((path,), str(cause))
             continue
         if inside is not None:
-            config = parse_config(text_of(inside.get("pxt.json", b"")))
-            yield _project((path,), path + "/", inside, config)
+            yield replace(_project(path + "/", inside), paths=(path,))
 
 
 def _bare_text(files: Files) -> Iterator[Source]:

@@ -52,7 +52,7 @@ def _at_most(project: Project, block: str, count: int, advice: str) -> Result:
 @criterion("{block} used inside {parent}", group=GENERAL)
 def block_inside(project: Project, block: BlockPattern, parent: BlockPattern) -> Result:
     """One block is inside another, at any depth, or in a function that is called there."""
-    return nested(project, parent, (quoted(block), project.matching(block)))
+    return nested(project, parent, (quoted(block), project.matching(block, implied=True)))
 
 
 @criterion("At least {count} comment(s)", group=GENERAL, limit=1)

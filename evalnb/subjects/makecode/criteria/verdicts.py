@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from evalnb.model import Evidence, Result, looks_good, needs_work
 from evalnb.subjects.makecode import patterns
-from evalnb.subjects.makecode.kinds import function_name
+from evalnb.subjects.makecode.kinds import DEFINITIONS, is_event
 from evalnb.subjects.makecode.labels import describe, label
 from evalnb.subjects.makecode.program import Block
 from evalnb.subjects.makecode.project import MAX_EVIDENCE, Project
@@ -28,6 +28,11 @@ def enabled(block: Block) -> bool:
     return block.enabled
 
 
+def _name(block: Block) -> str:
+    """An event or a function is told from others of its kind; any other block need not be."""
+    return describe(block) if is_event(block) or block.type in DEFINITIONS else label(block.type)
+
+
 def split(
     blocks: Sequence[Block], counts: Callable[[Block], bool]
 ) -> tuple[list[Block], list[Block]]:
@@ -43,7 +48,7 @@ def falls_short(
     for block in idle[:MAX_EVIDENCE]:
         evidence += project.evidence([block], f"This {project.why_idle(block)}")
     if idle:
-        name = describe(idle[0]) if function_name(idle[0]) else label(idle[0].type)
+        name = _name(idle[0])
         feedback += f" “{name}” is there, but {project.why_idle(idle[0])}."
     return needs_work(feedback, evidence)
 
@@ -67,16 +72,14 @@ def does(project: Project, blocks: Sequence[Block], what: str, otherwise: str) -
     """Passes when one of the blocks can run and does something."""
     found, idle = split(blocks, project.acts)
     if found:
-        return looks_good(
-            f"The program {what}, with “{label(found[0].type)}”.", project.evidence(found)
-        )
+        return looks_good(f"The program {what}, with “{_name(found[0])}”.", project.evidence(found))
     return falls_short(project, otherwise, (), idle)
 
 
 def nested(project: Project, parent: str, *needs: tuple[str, Sequence[Block]]) -> Result:
     """Passes when a parent holds each thing needed: its words, and the blocks that would do."""
     name = patterns.quoted(parent)
-    parents, idle = split(project.matching(parent), enabled)
+    parents, idle = split(project.matching(parent, implied=True), enabled)
     if not parents:
         return falls_short(project, f"The program needs {name}, holding {_all(needs)}.", (), idle)
     shown: list[Block] = []

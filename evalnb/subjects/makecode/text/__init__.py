@@ -1,14 +1,19 @@
 """JavaScript and MakeCode's Python, read into the blocks that the editor would turn them into."""
 
+from collections.abc import Collection
+
 from evalnb.subjects.makecode.program import Language, Program
 
 
-def read(text: str, path: str, language: Language, extended: bool) -> Program:
-    """Raises NeedsWork at the line of a syntax error. Each grammar loads only when needed."""
+def read(
+    text: str, path: str, language: Language, extended: bool, functions: Collection[str] = ()
+) -> Program:
+    """`functions` are defined outside the text. Raises NeedsWork at the line of a syntax error."""
+    # A grammar is slow to load, and most classes need neither.
     if language == "python":
         from evalnb.subjects.makecode.text.python import Python
 
-        return Python(path, extended).read(text)
+        return Python(path, extended, functions).read(text)
     from evalnb.subjects.makecode.text.javascript import JavaScript
 
-    return JavaScript(path, extended).read(text)
+    return JavaScript(path, extended, functions).read(text)

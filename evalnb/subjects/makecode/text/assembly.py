@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from tree_sitter import Node
 
@@ -27,28 +27,33 @@ _NOT_WORDS = re.compile(r"""^(?://%|#%).*|@highlight|@validate-\S+|@collapsed|[/
 class Assembly:
     """Names are resolved at the end, since a function may be used above its definition."""
 
-    def __init__(self, inlines_handlers: bool) -> None:
+    def __init__(self, inlines_handlers: bool, outside: Collection[str]) -> None:
         self.inlines_handlers = inlines_handlers
         self.declarations: list[Block] = []  # of the variables at the top
+        self.scope: Node | None = None  # the body of the function being read
+        self._scopes: dict[Block, Node | None] = {}
         self._functions: list[Block] = []
+        self._outside = outside
         self._defined: set[tuple[str, bool]] = set()
         self._mentions: list[tuple[Block, str, bool]] = []
 
     def define(self, name: str, function: Block, *, member: bool) -> None:
         function.type, function.fields = "function_definition", {"function_name": name}
         self._functions.append(function)
+        self._scopes[function] = self.scope
         self._defined |= {(name, False), (name, member)}
 
     def may_name(self, block: Block, name: str, *, member: bool = False) -> None:
         """The block becomes a call if the student defines a function (or method) of that name."""
         self._mentions.append((block, name, member))
+        self._scopes[block] = self.scope
 
-    def program(self, top: list[Block], comment_nodes: list[Node]) -> Program:
+    def program(self, top: list[Block], comment_nodes: list[Node], lines: list[bytes]) -> Program:
         references = {block for block, _, _ in self._mentions if block.type == "variables_get"}
         calls = [
             (block, name)
             for block, name, member in self._mentions
-            if (name, member) in self._defined
+            if (name, member) in self._defined or (not member and name in self._outside)
         ]
         for block, name in calls:
             block.type, block.fields = "function_call", {"function_name": name}
@@ -61,41 +66,41 @@ class Assembly:
             for value in block.inputs.values():
                 if value.type == "function_call":
                     value.type = "function_call_output"
-        comments = _unattached(_comments(comment_nodes), self._functions)
+        comments = _unattached(_comments(comment_nodes, lines), self._functions)
         program = Program(self._scripts(top, blocks), comments)
-        for block in reversed(program.blocks):  # those that the text only implies have no line
+        for block in program.blocks:  # those that the text only implies have no line
             for child in block.children():
                 if not child.line:
                     child.line = child.last_line = block.line
         return program
 
     def _inline(self, top: list[Block], references: set[Block], uses: Counter[str]) -> None:
-        """A function that is only ever handed to an event is no function of the student's own."""
+        """A function defined only to be handed to an event is no function of the student's own."""
         named = {kinds.function_name(function): function for function in self._functions}
         inlined = set()
-        for block in [block for head in top for block in head.walk()]:
+        for block in [block for head in (*top, *self._functions) for block in head.walk()]:
             for slot, value in block.inputs.items():
-                if value in references and uses[kinds.function_name(value)] == 1:
-                    block.inputs[slot] = function = named[kinds.function_name(value)]
+                name = kinds.function_name(value)
+                if (
+                    value in references
+                    and uses[name] == 1
+                    and self._scopes[value] == self._scopes[named[name]]
+                ):
+                    block.inputs[slot] = function = named[name]
                     function.type, function.fields = _FUNCTION, {}
                     inlined.add(function)
         self._functions = [function for function in self._functions if function not in inlined]
 
     def _scripts(self, top: list[Block], blocks: list[Block]) -> list[Script]:
         sets = Counter(block.fields["VAR"] for block in blocks if block.type == "variables_set")
-        # The editor writes `let x = 0` for every variable, and shows no block for it.
-        implied = {
-            block
-            for block in self.declarations
-            if sets[block.fields["VAR"]] > 1 and _is_empty(block.inputs["VALUE"])
-        }
+        for block in self.declarations:
+            value = block.inputs["VALUE"]
+            block.implied = value.implied = sets[block.fields["VAR"]] > 1 and _is_empty(value)
         heads = [block for block in top if "HANDLER" in block.bodies] + self._functions
-        start = [block for block in top if "HANDLER" not in block.bodies and block not in implied]
-        if start:
-            line, last_line = start[0].line, start[0].line
-            heads.append(
-                Block("pxt-on-start", bodies={"HANDLER": start}, line=line, last_line=last_line)
-            )
+        if body := [block for block in top if "HANDLER" not in block.bodies]:
+            start = Block("pxt-on-start", bodies={"HANDLER": body}, line=body[0].line)
+            start.last_line, start.implied = start.line, all(block.implied for block in body)
+            heads.append(start)
         scripts = [Script([head]) for head in sorted(heads, key=lambda head: head.line)]
         disable_duplicates(reversed(scripts))  # in text, a later handler replaces an earlier one
         return scripts
@@ -134,11 +139,11 @@ def _take_handler(event: Block, references: set[Block]) -> None:
             event.inputs[f"HANDLER_DRAG_PARAM_{given_as}"] = made
 
 
-def _comments(nodes: list[Node]) -> Iterator[tuple[Comment, bool]]:
+def _comments(nodes: list[Node], lines: list[bytes]) -> Iterator[tuple[Comment, bool]]:
     """Each, and whether it is a docstring. Lines of comment that adjoin are one, as on a block."""
     runs: list[list[Node]] = []
     for node in sorted(nodes, key=lambda node: node.start_byte):
-        if runs and _continues(runs[-1][-1], node):
+        if runs and _continues(runs[-1][-1], node, lines):
             runs[-1].append(node)
         else:
             runs.append([node])
@@ -149,11 +154,11 @@ def _comments(nodes: list[Node]) -> Iterator[tuple[Comment, bool]]:
             yield Comment("\n".join(texts), line=line, last_line=last_line), run[0].type == "string"
 
 
-def _continues(above: Node, below: Node) -> bool:
+def _continues(above: Node, below: Node, lines: list[bytes]) -> bool:
     (row, column), one_line = above.start_point, ("//", "#")
     if below.start_point != (row + 1, column):
         return False
-    after_code = above.prev_sibling and above.prev_sibling.end_point.row == row
+    after_code = lines[row][:column].strip()
     return (
         not after_code
         and text_in(above).startswith(one_line)

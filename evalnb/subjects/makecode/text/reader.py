@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import ClassVar
 
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
@@ -32,10 +32,10 @@ class Reader(ABC):
     comments: ClassVar[Query]
     inlines_handlers: ClassVar[bool]  # the language can give a handler only by name
 
-    def __init__(self, path: str, extended: bool) -> None:
+    def __init__(self, path: str, extended: bool, functions: Collection[str]) -> None:
         self.path = path
         self.extended = extended
-        self.assembly = Assembly(self.inlines_handlers)
+        self.assembly = Assembly(self.inlines_handlers, functions)
         self.types: dict[str, str] = {}  # of the variables seen so far
         self.parameters: ChainMap[str, str] = ChainMap()  # and of those in scope
         self.results: dict[Block, str] = {}  # where a value's block does not tell its type
@@ -43,7 +43,8 @@ class Reader(ABC):
         self.in_class = False
 
     def read(self, text: str) -> Program:
-        root = Parser(self.grammar).parse(text.encode()).root_node
+        source = text.encode()
+        root = Parser(self.grammar).parse(source).root_node
         if root.has_error:
             raise self.syntax_error(first_error(root))
         nodes = self.lines_in(root)
@@ -51,7 +52,8 @@ class Reader(ABC):
         order = sorted(range(len(nodes)), key=lambda place: not self.declares(nodes[place]))
         read = {place: self.statements([nodes[place]]) for place in order}
         comments = QueryCursor(self.comments).captures(root).get("comment", [])
-        return self.assembly.program([b for n in sorted(read) for b in read[n]], comments)
+        top = [block for place in sorted(read) for block in read[place]]
+        return self.assembly.program(top, comments, source.split(b"\n"))
 
     def syntax_error(self, node: Node) -> NeedsWork:
         line = node.start_point.row + 1
@@ -279,11 +281,12 @@ class Reader(ABC):
 
     def function(self, parameters: dict[str, str], body: Node | None) -> Block:
         """A function as a value, until it is given a name or becomes an event's handler."""
-        in_class, self.in_class = self.in_class, False
+        outer = self.parameters, self.in_class, self.assembly.scope
         self.parameters = self.parameters.new_child(parameters)
+        self.in_class, self.assembly.scope = False, body
         pills = {name: reporter(name, type) for name, type in parameters.items()}
         block = Block(f"{CODE}function", inputs=pills, bodies={"STACK": self.body(body)})
-        self.parameters, self.in_class = self.parameters.parents, in_class
+        self.parameters, self.in_class, self.assembly.scope = outer
         return block
 
     def define(self, name: str, function: Block, node: Node) -> list[Block]:
