@@ -35,7 +35,7 @@ _HEADERS = {
     Role.EMAIL: "(?:school )?e ?mail(?: address)?|username",
     Role.NUMBER: "(?:student|pupil|school) ?(?:id|number|no)|sid|id number|sis user id"
     "|orgdefinedid",
-    Role.ID: "id",
+    Role.ID: "id|identifier",
     Role.GROUP: "class|period|class period|section|group|homeroom|kelas|klasse|classe",
     Role.TIME: "timestamp|(?:start|completion|last modified) time|submitted(?: at| on)?|date|time",
     Role.BOOKKEEPING: "(?:total )?(?:score|points)|quiz feedback|grade posted time",
@@ -71,6 +71,8 @@ class Sheet:
         rows = {number: row for number, row in enumerate(padded, 1) if any(row)}
         start, has_header = _start(rows)
         self.header = rows[start] if has_header else [""] * width
+        if width == 2 and role_of(self.header[0]) is Role.NAME and not self.header[1]:
+            rows = {n: _rejoined(row) for n, row in rows.items()}
         self.keys = [key_of(header) for header in self.header]
         self.rows = {n: row for n, row in rows.items() if n >= start and row != self.header}
         self.columns: dict[Role, list[int]] = defaultdict(list)
@@ -95,6 +97,11 @@ class Sheet:
         return row[self.keys.index(key)] if key in self.keys else ""
 
 
+def _rejoined(row: list[str]) -> list[str]:
+    """A one-column list typed by hand does not quote `Lovelace, Ada`."""
+    return [", ".join(row), ""] if all(map(names.looks_like_name, row)) else row
+
+
 def _start(rows: dict[int, list[str]]) -> tuple[int, bool]:
     """The number of the first row below any title, and whether that row is a header."""
     top = {}
@@ -117,7 +124,8 @@ def _start(rows: dict[int, list[str]]) -> tuple[int, bool]:
 
 def _headings(row: list[str]) -> int:
     cells = [cell for cell in row if cell]
-    known = sum(role_of(cell) is not Role.ANSWER for cell in cells)
+    # "Period 3" is a title, and "Student 1" a student.
+    known = sum(role_of(cell) is not Role.ANSWER and not cell[-1].isdigit() for cell in cells)
     return known if known > 1 or not any(map(_is_data, cells)) else 0
 
 

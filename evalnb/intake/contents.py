@@ -46,7 +46,7 @@ class Contents:
         zips = [path for path, file in latest.items() if file.suffix == ".zip"]
         # A zip that is all of the work unpacks in its own place, where a checklist looks for files.
         in_place = len(zips) == 1 and not any(is_program(p) for p in latest if p not in zips)
-        for path, file in latest.items():
+        for path, file in sorted(latest.items(), key=lambda pair: pair[1].suffix == ".zip"):
             try:
                 if file.suffix == ".zip":
                     where = path[: path.rfind("/") + 1] if in_place else f"{path[:-4]}/"
@@ -77,7 +77,8 @@ class Contents:
         except CouldNotCheck:  # the MakeCode criteria give the cause; others may want the file
             project = None
         if project is None:
-            self.files[path] = data
+            is_colab = not file.suffix and data.startswith(b"{") and b'"nbformat"' in data
+            self.files[f"{path}.ipynb" if is_colab else path] = data
         else:
             self.files.update({f"{path}/{name}": text for name, text in project.items()})
 

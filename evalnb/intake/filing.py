@@ -30,7 +30,7 @@ class Filing:
             elif not handin.student.name and submission.link in self._stored:
                 self.add_ready(self._stored[submission.link])
             else:
-                bare_link = "" if handin.student.name else submission.link
+                bare_link = "" if handin.student.name else submission.link or handin.text
                 people[bare_link or handin.student.id].append((handin, submission))
         claims = [_claim(attempts) for attempts in people.values()]
         self._register.place(claims)

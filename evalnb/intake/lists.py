@@ -141,9 +141,10 @@ def _paired(lines: list[_Line]) -> list[_Line]:
 
 
 def _name(label: str) -> str:
-    label = " ".join(word for word in label[:300].split(" ") if "@" not in word or "\t" in word)
-    parts = (part.strip(_AROUND_NAMES) for part in _FIELD_END.split(_BULLET.sub("", label + " ")))
-    fields = [field for field in parts if re.search(r"\w", field) and "@" not in field]
-    return " ".join(
-        next(filter(names.looks_like_name, fields), fields[0] if fields else "").split()
-    )
+    """The first field that reads as a name. Cells copied from a sheet may hold half each."""
+    label = names.EMAIL.sub(":", label[:300])
+    if len(cells := label.split()) == 2 and "\t" in label.strip() and all(map(str.isalpha, cells)):
+        return " ".join(cells)
+    parts = (part.strip(_AROUND_NAMES) for part in _FIELD_END.split(_BULLET.sub("", f"{label} ")))
+    fields = [" ".join(field.split()) for field in parts if re.search(r"\w", field)]
+    return next(filter(names.looks_like_name, fields), fields[0] if fields else "")

@@ -6,20 +6,22 @@ import unicodedata
 from collections.abc import Collection
 from functools import lru_cache
 
-_EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
+EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _COPY_NUMBER = re.compile(r" ?\(\d+\)$")
 _CLASH_NUMBER = re.compile(r"(?<! )\(\d+\)$")
 _NOT_IN_NAMES = re.compile(r"[\d@:;?!=<>{}#$%*/\\|]|^\W*$")
 _EDITORS_PREFIX = re.compile(r"^(?:microbit|arcade)-", re.IGNORECASE)
 _PARTS = (
-    "main|index|app|program|script|source|src|lib|include|utils?|helpers?|tests?|readme|makefile"
-    "|requirements|sketch|solution"
+    "main|index|app|program|script|source|src|lib|include|utils?|helpers?|tests?|makefile"
+    "|requirements|sketch|diagram|solution"
 )
 _STOCK_WORD = re.compile(
-    rf"{_PARTS}|code|diagram|circuit|flowchart|answers?|untitled\d*|project|new|my|copy|of|final"
-    "|late|work|submissions?|downloads?|files?|folder|archive|document|notebook|link|text"
+    rf"{_PARTS}|code|circuit|flowchart|answers?|untitled\d*|project|new|my|copy|of|final"
+    "|late|class|work|submissions?|downloads?|files?|folder|archive|document|notebook|link|text"
 )
-_TASK = re.compile(r"(?:lab|hw|homework|assignment|exercise|ex|task|lesson|week|part)[\W_]*\d*")
+_TASK = re.compile(
+    r"(?:period|lab|hw|homework|assignment|exercise|ex|task|lesson|week|part)[\W_]*\d*"
+)
 
 
 @lru_cache(maxsize=16_384)
@@ -66,7 +68,7 @@ def better(known: str, offered: str) -> str:
 
 
 def email_in(text: str) -> str:
-    found = _EMAIL.search(text)
+    found = EMAIL.search(text)
     return found[0].lower() if found else ""
 
 

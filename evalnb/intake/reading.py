@@ -80,7 +80,7 @@ def _gathered(sources: Iterable[Source], context: Context) -> list[Entry | Batch
 
 
 def _is_pasted(text: str) -> bool:
-    if not text.strip() or "\n" in text.strip():
+    if not text.strip() or "\n" in text:
         return True
     return not os.path.exists(text) and bool(links.as_written(text))  # noqa: PTH110 (a long link is no error)
 

@@ -46,11 +46,12 @@ def read(sheet: Sheet, source: str, context: Context) -> list[Handin]:
     anonymous = not (responses or names_its_people(sheet))
     for number, handin in handins.items():
         student = handin.student
-        group = sheet.cell(sheet.rows[number], Role.GROUP).casefold()
         # In a form, a name that comes again is a second response. On a list, it is a namesake.
-        by_name = f"{names.words(student.name)} {group}" if responses and student.name else number
+        group = sheet.cell(sheet.rows[number], Role.GROUP).casefold()
+        apart = group if responses and student.name else handin.text or number
+        words = names.words(student.name)
         sid = student.accounts.get("sid")
-        id = student.email or (f"{sid} {names.words(student.name)[0]}" if sid else str(by_name))
+        id = student.email or (f"{sid} {words[0]}" if sid else f"{words} {apart}")
         handin.student = replace(student, id=id)
         if not student.name and not (anonymous and handin.text):
             handin.stray = "The row does not say who the student is."

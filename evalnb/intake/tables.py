@@ -19,11 +19,11 @@ _ZIP, _OLD_EXCEL = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 
 
 def decode(data: bytes) -> str:
+    """Text saved as UTF-8, UTF-16 or Windows-1252. A wider choice misreads short Western names."""
     import chardet
 
-    return data.decode(
-        chardet.detect(data, include_encodings=_ENCODINGS)["encoding"] or "utf-8", "replace"
-    )
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
+    return data.decode(found["encoding"] or "utf-8", "replace")
 
 
 def read_table(name: str, data: bytes) -> Table:

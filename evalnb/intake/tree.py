@@ -75,6 +75,10 @@ class Folder:
     is_clone: bool = False
 
     @property
+    def stem(self) -> str:
+        return self.name
+
+    @property
     def entries(self) -> list["File | Folder"]:
         return [*self.folders.values(), *self.files]
 

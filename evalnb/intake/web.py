@@ -46,13 +46,10 @@ class Service:
 
     def get(self, path: str) -> bytes:
         cause = "could not be reached"
-        own_resume = 0.0
         for attempt in range(TRIES):
-            if self._given_up or self._closed.wait(
-                max(self._resume, own_resume) - time.monotonic()
-            ):
+            back_off = FIRST_PAUSE * 2 ** (attempt - 1) if attempt else 0
+            if self._given_up or self._pause(max(self._resume - time.monotonic(), back_off)):
                 break
-            own_resume = time.monotonic() + FIRST_PAUSE * 2**attempt
             try:
                 reply, body = self._request(f"{self._root}/{path}")
             except (httpx.HTTPError, httpx.InvalidURL) as error:
@@ -73,6 +70,10 @@ class Service:
         if self._failures >= limits.AT_ONCE:
             self._given_up = self._given_up or cause
         raise EvalnbError(f"{self.name} {self._given_up or cause}. Fetch this link again later.")
+
+    def _pause(self, seconds: float) -> bool:
+        """Returns whether the service was closed meanwhile."""
+        return self._closed.wait(seconds)
 
     def _request(self, url: str) -> tuple[httpx.Response, bytes]:
         request = self._client.build_request("GET", url)

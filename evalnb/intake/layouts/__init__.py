@@ -4,10 +4,12 @@ Each system's module has `take(folder, context)`, which removes the entries that
 returns them as hand-ins. They go by ids and times, since a download's words are translated.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
-from evalnb.intake import lists, names, tree
+from evalnb.intake import lists, tree
+from evalnb.intake.contents import is_program
 from evalnb.intake.handin import Context, Handin, stray
 from evalnb.intake.layouts import (
     blackboard,
@@ -56,12 +58,14 @@ def _in_folder(folder: Folder, context: Context, *, packed: bool) -> Iterator[Ba
     if found := _download(folder, context):
         yield from found
         return
-    if not plain.holds_one_project(folder, context):
-        yield from lists.take(folder, context)
-        for entry in folder.entries if len(folder.entries) <= _FEW else ():
-            if (inner := _opened(entry, context)) and (found := _download(inner, context)):
-                folder.remove({entry})
-                yield from found
+    if plain.holds_one_project(folder, context):
+        yield [plain.as_student(folder, context)]
+        return
+    yield from lists.take(folder, context)
+    for entry in folder.entries if len(folder.entries) <= _FEW else ():
+        if (inner := _opened(entry, context)) and (found := _download(inner, context)):
+            folder.remove({entry})
+            yield from found
     inner = folder.only_folder
     if inner and _is_wrapper(inner, folder, context, packed=packed):
         yield from _in_folder(inner, context, packed=packed)
@@ -95,11 +99,16 @@ def _opened(entry: Entry, context: Context) -> Folder | None:
 
 def _is_wrapper(inner: Folder, outer: Folder, context: Context, *, packed: bool) -> bool:
     """A lone folder is either around the class, or is the only student."""
-    if plain.holds_one_project(inner, context) or context.knows(inner.name):
+    if plain.holds_one_project(inner, context):
         return False
     if inner.name == outer.name or drive.is_download(inner):
         return True
-    stems = (file.stem for file in inner.files if file.stem.casefold() != "readme")
-    has_parts = any(names.is_part(stem, context.expected_stems) for stem in stems)
-    several = len(inner.entries) > 1 and (not has_parts or len(inner.entries) > _FEW)
-    return packed and (several or bool(inner.only_folder))
+    if not packed:
+        return False
+    people = {entry.stem for entry in inner.entries if is_program(entry.name)}
+    alike = max(Counter(file.suffix for file in inner.files).values(), default=0)
+    parts = plain.parts_in(inner, context)  # a `main` or a `src` speaks for one student
+    is_class = max(len(people), alike) > max(1, 4 * parts)
+    if is_class and len(inner.entries) <= 3:
+        context.notices.append(f"Each entry in {inner.source} was taken to be a student.")
+    return is_class or bool(inner.only_folder and not parts)

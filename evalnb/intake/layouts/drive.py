@@ -52,7 +52,12 @@ def _name(sides: tuple[str, ...], uses: Counter[str], context: Context) -> str:
     if len(known := [side for side in fitting if context.knows(side)]) == 1:
         return known[0]
     people = [side for side in fitting if names.looks_like_name(side)]
-    if len(sides) == 2 and len(people) == 1 and " " in people[0]:
-        return people[0]
+    full_names = [side for side in people if " " in side and side != side.lower()]
+    if (
+        len(sides) == 2
+        and len(full_names) == 1
+        and uses[full_names[0]] <= min(map(uses.__getitem__, sides))
+    ):
+        return full_names[0]
     rare = [side for side in people if uses[side] < max(uses[other] for other in sides)]
     return rare[0] if rare else ""

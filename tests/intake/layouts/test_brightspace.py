@@ -1,0 +1,41 @@
+from tests.intake.making import BLOCKS, read_zip, work
+
+ADA = "31877-90412 - Ada Lovelace - "
+
+
+def test_the_latest_of_each_file_counts():
+    delivery = read_zip(
+        {
+            ADA + "Mar 2, 2026 205 PM - main.c": "new",
+            ADA + "Mar 2, 2026 115 PM - main.c": "old",
+            ADA + "Mar 2, 2026 1159 AM/util.c": "util",
+            "31878-90412 - Bo - Jo Li - Mar 10, 2026 1205 AM - a - b.c": "b",
+            "index.html": "<html></html>",
+        }
+    )
+    assert work(delivery) == {
+        "Ada Lovelace": {"util.c": "util", "main.c": "new"},
+        "Bo - Jo Li": {"a - b.c": "b"},
+    }
+    assert [(s.student.accounts, s.submitted) for s in delivery.submissions] == [
+        ({"brightspace": "31877"}, "2026-03-02T14:05:00"),
+        ({"brightspace": "31878"}, "2026-03-10T00:05:00"),
+    ]
+    assert set(delivery.ignored) == {
+        "download.zip/index.html",
+        f"download.zip/{ADA}Mar 2, 2026 115 PM - main.c",
+    }
+
+
+def test_dates_in_another_language_are_ordered_with_a_notice():
+    delivery = read_zip({ADA + "10 mars 2026 905 - a.c": "new", ADA + "9 mars 2026 1405 - a.c": ""})
+    assert work(delivery) == {"Ada Lovelace": {"a.c": "new"}}
+    assert "dates could not be read" in delivery.notices[0]
+
+
+def test_a_link_in_the_comments_can_be_assigned(api):
+    link = api.share(BLOCKS)
+    delivery = read_zip({ADA + "Mar 2, 2026 205 PM - a.c": "", "index.html": f"<td>{link}</td>"})
+    [entry] = delivery.unmatched
+    assert entry.link == link
+    assert "main.blocks" in entry.files
