@@ -35,9 +35,9 @@ def pytest_suite(
     and gives a share of the points for each test that passes."""
     project = Project.of(work)
     modules = _test_modules(project, tests)
-    expected = _expected(project, modules)
+    survey = _surveyed(project, modules)
     _refuse_solution(work, project)
-    cases, strays = _run(work, project, modules, seconds, expected)
+    cases, strays = _run(work, project, modules, seconds, survey)
     if any(case.status for case in cases):
         lacks.in_messages([case.message for case in cases] + [str(fault) for _, fault in strays])
     result = verdicts.of_tests([_explained(case) for case in cases], project, show_messages)
@@ -48,11 +48,11 @@ def _test_modules(project: Project, tests: str) -> list[str]:
     python = [path for path in sorted(project.teacher) if path.endswith(".py")]
     if patterns := [pattern.strip() for pattern in tests.split(",") if pattern.strip()]:
         python = [p for p in python if matches_any(p, (f"**/{one}" for one in patterns))]
+    named = witness.test_files(project.teacher)
     modules = [
         path
         for path in python
-        if matches_any(path, witness.TEST_FILES) or re.search(rb"def test", project.teacher[path])
-        if not path.endswith("conftest.py")
+        if (path in named or b"def test" in project.teacher[path]) and "conftest" not in path
     ]
     if not modules:
         which = f"“{tests}” names no pytest file" if patterns else "There is no pytest file"
@@ -60,12 +60,12 @@ def _test_modules(project: Project, tests: str) -> list[str]:
     return modules
 
 
-def _expected(project: Project, modules: list[str]) -> list[str]:
+def _surveyed(project: Project, modules: list[str]) -> witness.Record:
     record = witness.survey(project.teacher, modules)
     for case in record.cases:
         if case.message.startswith(("SyntaxError", "IndentationError", "TabError")):
             raise CouldNotCheck(f"The teacher's {case.group} has a syntax error.")
-    return record.found
+    return record
 
 
 def _refuse_solution(work: Work, project: Project) -> None:
@@ -81,19 +81,20 @@ def _refuse_solution(work: Work, project: Project) -> None:
 
 
 def _run(
-    work: Work, project: Project, modules: list[str], seconds: float, expected: list[str]
+    work: Work, project: Project, modules: list[str], seconds: float, survey: witness.Record
 ) -> tuple[list[Case], list[tuple[str, Fault]]]:
     """A test that hangs or kills the process fails alone: pytest starts again after it."""
     plan = import_plan(project) | {"tests": modules, "seconds": seconds}
     limits = sandbox.Limits(seconds=2 + _TESTS_IN_A_RUN * seconds)
+    files = {**project.files, **survey.bytecode}
     cases: list[Case] = []
-    found, strays = list(expected), []
+    found, strays = list(survey.found), []
     for _ in range(MAX_RESTARTS):
         done = set(map(witness.id_of, cases))
         left = [f"./{module}" for module in modules if module not in done]
         if not left:
             break
-        with sandbox.open_box(project.files, limits=limits, stop=work.stop) as box:
+        with sandbox.open_box(files, limits=limits, stop=work.stop) as box:
             record, run = witness.run_pytest(
                 box, project.teacher, project.own, left, done=sorted(done), **plan
             )
@@ -107,7 +108,7 @@ def _run(
             cases.append(record.interrupted(run))
     if not cases:
         lacks.in_messages([text_of(run.stdout)])
-        if not expected:
+        if not survey.found:
             raise CouldNotCheck("pytest ran no test: check the test files and pytest's settings.")
         raise NeedsWork(f"No test could run: loading your code {run.ending}.")
     return witness.tally(cases, list(dict.fromkeys(found))), strays

@@ -12,6 +12,7 @@ import re
 import signal
 import sys
 import tempfile
+import tokenize
 import traceback
 from collections.abc import Generator
 from functools import lru_cache
@@ -23,6 +24,7 @@ from typing import Any
 import pytest
 
 _TEST_FILE = re.compile(r"(test_.*|.*_test)\.py")
+_RAISED = re.compile(r"^E +(\w+(?:Error|Exception|Exit)\b.*|fixture .* not found)", re.MULTILINE)
 # pytest's own plugins cost time on every run, so each is loaded only if the tests name it.
 _ON_DEMAND = {
     "cacheprovider": "cache|--lf|--ff",
@@ -62,12 +64,20 @@ def id_of(node: pytest.Item | pytest.Collector) -> str:
     return "::".join([relative(node.path), *node.nodeid.split("::", 1)[1:]])
 
 
-def note_report(id: str, report: pytest.TestReport | pytest.CollectReport) -> None:
-    crash = getattr(report.longrepr, "reprcrash", None)
+def note_report(id: str, report: pytest.TestReport | pytest.CollectReport, message: str) -> None:
     trace = relative(report.longreprtext)[-8000:]
-    raised = re.findall(r"^E +(\w+(?:Error|Exception|Exit)\b.*)", trace, re.MULTILINE)
-    message = relative(crash.message) if crash else raised[-1] if raised else trace
-    note(report.outcome, id, message[:4000], trace)
+    raised = _RAISED.findall(trace)
+    note(report.outcome, id, (relative(message) or (raised or [trace])[-1])[:4000], trace)
+
+
+def plain_failure(failure: pytest.ExceptionInfo[BaseException]) -> str:
+    """The project's own frames. pytest's fuller account costs more than most tests do."""
+    root = job.get("root", "")
+    frames = [at for at in traceback.walk_tb(failure.tb) if root in at[0].f_code.co_filename]
+    return (
+        "".join(traceback.StackSummary.extract(frames[:1] + frames[1:][-7:]).format())
+        + failure.exconly()
+    )  # type: ignore[arg-type]
 
 
 def on_overtime(_: int, frame: FrameType | None) -> None:
@@ -103,7 +113,7 @@ def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, A
         start_clock()
     report = (yield).get_result()
     if not report.passed:
-        note_report(id_of(collector), report)
+        note_report(id_of(collector), report, "")
     note("left")
 
 
@@ -125,10 +135,14 @@ def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, Any, None]:
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
+def pytest_runtest_makereport(item: Any, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
+    if isinstance(item, pytest.Function):
+        vars(item)["repr_failure"] = plain_failure
     report = (yield).get_result()
     if not report.passed:
-        note_report(id_of(item), report)
+        told = call.excinfo and not call.excinfo.errisinstance(pytest.FixtureLookupError)
+        message = call.excinfo.exconly(tryshort=True) if call.excinfo and told else ""
+        note_report(id_of(item), report, message)
     elif report.when == "call":
         note("passed", id_of(item), "", "")
 
@@ -249,15 +263,28 @@ def main(arguments: list[str]) -> int:
         sys.modules.pop(name, None)
     if job.get("survey"):
         sys.meta_path.append(StandIns())
+        sys.dont_write_bytecode = False
     elif "modules" in job:
         sys.meta_path[:] = [StudentModules(last=False), *sys.meta_path, StudentModules(last=True)]
     return pytest.main(options + arguments, plugins=[sys.modules[__name__]])
 
 
+def shorten_listing(module: ModuleType) -> None:
+    """Each run searches all of a plugin's names, twice, and only hooks and fixtures matter."""
+    names = [
+        name
+        for name, value in vars(module).items()
+        if name.startswith("pytest_")
+        or type(value).__module__ == "_pytest.fixtures"
+        or hasattr(value, "_pytestfixturefunction")
+    ]
+    vars(module)["__dir__"] = names.copy
+
+
 def warm_up() -> None:
-    """One throwaway run, so that all that pytest imports and compiles on first use is at hand."""
+    """Throwaway runs, so that all that pytest imports and compiles on first use is at hand."""
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    installed_plugins()
+    plugin_options("")
     loader()
     path = list(sys.path)
     with tempfile.TemporaryDirectory() as folder:
@@ -266,10 +293,17 @@ def warm_up() -> None:
             "import pytest\n"
             "@pytest.mark.parametrize('x', [[1], 'a', {1: 2}, 2])\n"
             "def test_it(x):\n"
+            "    with pytest.raises(TypeError):\n"
+            "        x()\n"
             "    assert x == type(x)()\n"
+            "    pass\n"
         )
         for style in ("short", "long"):
             options = ["-q", f"--tb={style}", f"--junitxml={folder}/report.xml", folder]
             pytest.main(options, plugins=[sys.modules[__name__]])
             del sys.modules["test_warm_up"]
     sys.path[:] = path
+    for name, module in list(sys.modules.items()):
+        if name.startswith("_pytest.") or name == __name__:
+            shorten_listing(module)
+    list(tokenize.generate_tokens(iter(["pass\n"]).__next__))

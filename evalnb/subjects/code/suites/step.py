@@ -3,7 +3,7 @@
 import re
 import shlex
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from uuid import NAMESPACE_URL, uuid5
 
@@ -15,7 +15,6 @@ from evalnb.subjects.code.suites import lacks, witness
 from evalnb.subjects.code.suites.project import TOOLS, Project
 from evalnb.subjects.code.suites.reports import Case
 
-_PIP = sandbox.Script(witness.PYTEST.path.with_name("pip.py"), preload=("importlib.metadata",))
 _COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
 
@@ -49,7 +48,6 @@ class Step:
         )
         self._tools = f"{self._box.folder}/{TOOLS}"
         self._variables = _variables(work, project)
-        self._box.write(_tools(self._box.python))
 
     def run_commands(self, commands: list[str], stop_on_fail: bool) -> list[Ran]:
         """There is no shell. The commands share the step's time, but none is left without any."""
@@ -81,31 +79,48 @@ class Step:
         place = rf"(?<![\w./~)}}-]){re.escape(self._project_path)}(?![\w.-])"
         return re.sub(place, lambda _: self._box.folder, text)
 
-    def _warm(self, program: str) -> sandbox.Script | None:
-        if program in ("pytest", "py.test"):
-            return witness.warm_pytest(self.project.files)
-        return _PIP if program in ("pip", "pip3") else None
-
     def _run(self, command: list[str], seconds: float) -> Ran:
         box, project = self._box, self.project
         env = self._variables | witness.brief(box, project.teacher, project.own)
         as_module = command[0] in ("python", "python3") and command[1:2] == ["-m"]
-        name, *arguments = command[2:] if as_module and command[2:] else command
-        script = self._warm(name) if box.backend == "native" else None
-        if script is None:
-            env |= {"PYTEST_PLUGINS": "evalnb_pytest", "PYTHONPATH": self._tools}
-            arguments = ["sh", "-c", 'PATH="$0/bin:$PATH" && exec "$@"', self._tools, *command]
-        run = box.run(arguments, script=script, env=env, seconds=seconds, merge_output=True)
-        program = command[0]
-        is_tool = "/" not in program or (program[0] == "/" and not program.startswith(box.folder))
-        if run.status in (126, 127) and is_tool and not script and not box.has(program):
-            raise lacks.refuse_tool(program, box, self.image)
+        program, *arguments = command[2:] if as_module and command[2:] else command
+        # pytest and pip are most of what steps run, and need not start afresh for each student.
+        if box.backend == "native" and program in ("pytest", "py.test"):
+            run = self._run_pytest(arguments, env, seconds)
+        elif box.backend == "native" and program in ("pip", "pip3") and _is_present(*arguments):
+            run = sandbox.Run(0, b"Requirement already satisfied.", b"")
+        else:
+            run = self._run_program(command, env, seconds)
         record = witness.Record.read(box)
         cases = witness.cases_of_step(record, run, project)
         lacks.in_messages(case.message for case in cases)
         output = _COLOURS.sub("", text_of(run.stdout)).replace(f"{box.folder}/", "")
-        cut_short = bool(record.running or record.unfinished)
-        return Ran(replace(run, stdout=b""), output, cases, record.reports, cut_short)
+        return Ran(run, output, cases, record.reports, bool(record.running or record.unfinished))
+
+    def _run_pytest(self, arguments: list[str], env: dict[str, str], seconds: float) -> sandbox.Run:
+        if tests := witness.test_files(self.project.teacher):
+            self._box.write(witness.survey(self.project.teacher, tests).bytecode)
+        script = witness.warm_pytest(self.project.files)
+        return self._box.run(arguments, script=script, env=env, seconds=seconds, merge_output=True)
+
+    def _run_program(self, command: list[str], env: dict[str, str], seconds: float) -> sandbox.Run:
+        box, program = self._box, command[0]
+        box.write(_tools(box.python))
+        env = env | {"PYTEST_PLUGINS": "evalnb_pytest", "PYTHONPATH": self._tools}
+        with_tools = ["sh", "-c", 'PATH="$0/bin:$PATH" && exec "$@"', self._tools, *command]
+        run = box.run(with_tools, env=env, seconds=seconds, merge_output=True)
+        in_project = "/" in program and (program[0] != "/" or program.startswith(box.folder))
+        if run.status in (126, 127) and not in_project and not box.has(program):
+            raise lacks.refuse_tool(program, box, self.image)
+        return run
+
+
+@cache
+def _is_present(*arguments: str) -> bool:
+    """Whether a pip command has nothing to do, whatever the student's files are."""
+    with sandbox.open_box({}) as box:
+        box.write(_tools(box.python))
+        return box.run([f"{TOOLS}/bin/pip", *arguments]).ok
 
 
 def commands_in(text: str) -> list[str]:
@@ -123,7 +138,8 @@ def commands_in(text: str) -> list[str]:
 @cache
 def _tools(python: str) -> dict[str, bytes]:
     pip = f'#!/bin/sh\nexec {shlex.quote(python)} "${{0%/*}}/../pip.py" "$@"\n'.encode()
-    files = {script.path.name: script.path.read_bytes() for script in (witness.PYTEST, _PIP)}
+    inside = witness.PYTEST.path.parent
+    files = {name: (inside / name).read_bytes() for name in ("evalnb_pytest.py", "pip.py")}
     files |= {"bin/pip": pip, "bin/pip3": pip}
     return {f"{TOOLS}/{name}": data for name, data in files.items()}
 

@@ -18,7 +18,6 @@ from evalnb.subjects.code.suites.project import PYTEST_SETTINGS, TOOLS, Project
 from evalnb.subjects.code.suites.reports import MAX_REPORT, Case, Status, worst_attempts
 
 PYTEST = sandbox.Script(Path(__file__).parent.with_name("inside") / "evalnb_pytest.py")
-TEST_FILES = ("**/test_*.py", "**/*_test.py")
 NEVER_RAN = "This test did not get to run."
 
 _RECORD = f"{TOOLS}/record"
@@ -37,6 +36,7 @@ class Record:
     strays: list[tuple[str, Fault]] = field(default_factory=list)  # failed top-level statements
     running: str = ""  # what it was in the middle of when it ended
     overtime: str = ""  # where it was when its time ran out
+    bytecode: Files = field(default_factory=dict)  # of a survey's modules, which pytest rewrote
 
     @staticmethod
     def read(box: sandbox.Box) -> "Record":
@@ -86,9 +86,13 @@ def id_of(case: Case) -> str:
     return f"{case.group}::{case.name}" if case.name else case.group
 
 
+def test_files(files: Files) -> list[str]:
+    return sorted(path for path in files if matches_any(path, ("**/test_*.py", "**/*_test.py")))
+
+
 def brief(box: sandbox.Box, teacher: Files, own: Files, **job: object) -> dict[str, str]:
     """Leaves the plugin its job and an empty record, and gives the variables that it needs."""
-    tests = [path for path in teacher if matches_any(path, TEST_FILES)]
+    tests = test_files(teacher)
     sources = teacher if tests or "tests" in job else {**own, **teacher}
     job = {
         "root": box.folder,
@@ -135,7 +139,8 @@ def _survey(files: tuple[tuple[str, bytes], ...], modules: tuple[str, ...]) -> R
     teacher = dict(files)
     with sandbox.open_box(teacher, limits=sandbox.Limits(seconds=30)) as box:
         arguments = [f"./{module}" for module in modules]
-        return run_pytest(box, teacher, {}, arguments, survey=True, tests=modules)[0]
+        record = run_pytest(box, teacher, {}, arguments, survey=True, tests=modules)[0]
+        return replace(record, bytecode=box.read(lambda path: path.endswith(".pyc")))
 
 
 def tally(cases: Sequence[Case], expected: Sequence[str]) -> list[Case]:
