@@ -19,10 +19,11 @@ WIRES = [
         ("lamp", "C", "arduino-uno", "GND.1"),
     ]
 ]
+KEY = "uno:13 - led1:A\nled1:C - r1:1\nr1:2 - uno:GND"
 FORGE = """() => {
-    parent.postMessage({type: "velxio:source_code", files: [{name: "a.ino", content: "forged"}]}, "*");
-    parent.postMessage({type: "velxio:serial_log", log: ""}, "*");
-    parent.postMessage({type: "velxio:wires", wires: []}, "*");
+    tell("source_code", {files: [{name: "a.ino", content: "forged"}]});
+    tell("serial_log", {log: ""});
+    tell("wires", {wires: []});
 }"""
 
 
@@ -51,7 +52,8 @@ def serving():
 def opened(lab):
     with serving() as address:
         output = lab.show(
-            f"import evalnb\nsim = evalnb.Velxio({address!r}, '// starter', {CIRCUIT!r}, 'Ada')\nsim"
+            f"import evalnb\n"
+            f"sim = evalnb.Velxio({address!r}, '// starter', {CIRCUIT!r}, 'Ada')\nsim"
         )
         expect(output.get_by_role("status")).to_have_text("Ready.")
         frame = output.locator("iframe").element_handle().content_frame()
@@ -73,7 +75,7 @@ def test_work_is_loaded_edited_taken_and_graded(lab, opened):
     lab.run(
         "book = evalnb.Gradebook()\n"
         "book.add_criterion('key_text', keys='pinMode', language='arduino')\n"
-        "book.add_criterion('wiring', connections='uno:13 - led1:A\\nled1:C - r1:1\\nr1:2 - uno:GND')\n"
+        f"book.add_criterion('wiring', connections={KEY!r})\n"
         "book.add(sim.submission)\n"
         "book.run()"
     )
@@ -85,7 +87,8 @@ def test_work_is_loaded_edited_taken_and_graded(lab, opened):
 def test_only_the_frame_at_its_own_origin_is_heard(lab, opened):
     output, frame = opened
     twin = lab.page.evaluate_handle(
-        "(src) => document.body.appendChild(Object.assign(document.createElement('iframe'), {src}))",
+        "(src) => document.body.appendChild("
+        "Object.assign(document.createElement('iframe'), {src}))",
         frame.url,
     )
     twin.content_frame().wait_for_url(frame.url)

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Any
 
-from evalnb.model import CouldNotCheck, Files, Work, text_of
+from evalnb.model import CouldNotCheck, Files, Work
 from evalnb.subjects.arduino import vlx
 from evalnb.subjects.arduino.parts import Part, kind_named, likely_kind
 
@@ -56,15 +56,13 @@ def in_work(work: Work) -> Diagram | None:
     diagrams = [read(path, work.files[path]) for path in paths_in(work.files)]
     if len({frozenset(diagram.wires) for diagram in diagrams}) > 1:
         names = ", ".join(diagram.file for diagram in diagrams[:4])
-        raise CouldNotCheck(
-            f"There are several diagrams ({names}): ask the student which one counts."
-        )
+        raise CouldNotCheck(f"There are several diagrams ({names}): ask which one counts.")
     return diagrams[0] if diagrams else None
 
 
 def read(path: str, data: bytes) -> Diagram:
     with vlx.well_formed(CouldNotCheck, vlx.damaged(path)):
-        document = json.loads(text_of(data))
+        document = vlx.document_in(data)
         wires = document["wires" if vlx.recognises(path, data) else "connections"]
         return Diagram(path, _parts_in(document), tuple(map(_wire, wires)))
 

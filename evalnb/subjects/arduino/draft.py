@@ -22,14 +22,12 @@ _KEPT = {"resistor": ("value",), "led": ("color",)}
 
 def draft(work: Work, examples: Sequence[str]) -> list[Item]:
     """Each example that reads as inputs, such as "press pin 2 at 1 s", gives a run of its own."""
-    items = []
-    if sketch.sources(work.files):
-        firmware(work, "any")  # a model that does not compile is the teacher's to hear of
-        items = [Item("sketch_compiles")]
-        for inputs in _scripts(examples)[:MOST_RUNS] or [""]:
-            items += _serial(work, inputs)
     drawn = work.once(diagram.in_work)
-    return items + (_wiring(drawn) if drawn else [])
+    items = _wiring(drawn) if drawn else []
+    if sketch.sources(work.files):
+        scripts = _scripts(examples)[:MOST_RUNS] or [""]
+        items = [item for inputs in scripts for item in _serial(work, inputs)] + items
+    return items
 
 
 def _scripts(examples: Sequence[str]) -> list[str]:
@@ -41,11 +39,12 @@ def _scripts(examples: Sequence[str]) -> list[str]:
 
 
 def _serial(work: Work, inputs: str) -> list[Item]:
+    built = firmware(work, "any")
     seconds = min(max([SECONDS, *(action.at + 3 for action in inputs_in(inputs))]), 120)
     # The last moments are left out, so that a slightly slower sketch passes too.
-    printed = record(work, firmware(work, "any"), seconds * 0.9, inputs).serial
-    lines = serial.lines_of(printed.rpartition("\n")[0] or printed)
-    lines = list(dict.fromkeys(lines))[:MOST_LINES]
+    printed = record(work, built, seconds * 0.9, inputs).serial.rpartition("\n")[0]
+    lines = serial.lines_of(printed or record(work, built, seconds, inputs).serial)
+    lines = [line for line in dict.fromkeys(lines) if len(line) <= 200][:MOST_LINES]
     if not lines:
         return []
     blanks: dict[str, object] = {"expect": "\n".join(lines), "seconds": seconds}

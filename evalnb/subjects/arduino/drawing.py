@@ -10,7 +10,7 @@ from evalnb.subjects.arduino.diagram import Diagram, place_of
 from evalnb.subjects.arduino.nets import Nets, Step
 from evalnb.subjects.arduino.rows import Block, Row, Terminal, blocks
 from evalnb.subjects.circuit import symbols
-from evalnb.subjects.circuit.symbols import box, path, picture, text, width_of
+from evalnb.subjects.circuit.symbols import box, dot, path, picture, text, width_of
 
 _BOARD = 76  # widths
 _TAG = 48
@@ -82,18 +82,18 @@ class _Sheet:
 
     def _start(self, start: Terminal, y: float) -> float:
         if start.pin:
-            name = text(_BOARD - 9, y, start.pin[:7], "end") + _dot(_BOARD, y, "solid")
+            name = text(_BOARD - 9, y, start.pin[:7], "end") + dot(_BOARD, y, "solid")
             self.drawn.append(self._marked(place_of(start.pin), name, (28, y - 9, _BOARD - 20, 18)))
             return _BOARD
         if start.tag:
             self.drawn.append(text(self.left - 4, y, start.tag, "end", "reading"))
         else:
-            self.drawn.append(_dot(self.left - 3, y, "loose"))
+            self.drawn.append(dot(self.left - 3, y, "loose"))
         return self.left
 
     def _end(self, end: Terminal, y: float) -> None:
         if not (end.pin or end.tag):
-            self.drawn.append(_dot(self.right + 3, y, "loose"))
+            self.drawn.append(dot(self.right + 3, y, "loose"))
             return
         name = end.tag or (f"pin {end.pin}" if end.pin.isdigit() else end.pin[:7])
         sign = text(self.right + 4, y, name, "start", "reading")
@@ -124,7 +124,3 @@ class _Sheet:
         if words := "; ".join(dict.fromkeys(notes))[:60]:
             self.drawn.append(text(x, y, words, "start", "remark"))
             self.width = max(self.width, x + width_of(words))
-
-
-def _dot(x: float, y: float, style: str) -> str:
-    return f'<circle class="evalnb-{style}" cx="{x:g}" cy="{y:g}" r="3"/>'

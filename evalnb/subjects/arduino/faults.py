@@ -1,6 +1,6 @@
 """Saying what is wrong with wiring that does not match, in the checklist's terms."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -15,7 +15,7 @@ _LED_LEGS = {"A": "anode (A)", "C": "cathode (C)"}
 @dataclass(frozen=True)
 class Fault:
     message: str  # the same for every student who makes this mistake
-    places: tuple[Part | str, ...] = ()  # the student's parts, and pins by name
+    places: Sequence[Part | str] = ()  # the student's parts, and pins by name
     label: str = ""
 
 
@@ -72,7 +72,7 @@ class Diagnosis:
         if nearest is None:
             yield Fault(f"The {part.noun} is missing.")
             return
-        self.placing = self.placing.plus([nearest], {})
+        self.placing = self.placing.plus([(nearest, "")], {})
         for leg, wanted in legs.items():
             net = self.actual.of(nearest, leg)
             is_free = net not in self.placing.taken and not self.actual.is_loose(net)
@@ -95,11 +95,18 @@ class Diagnosis:
         wanted = [step.reversed for step in wanted[::-1]]
         behind = self._follow(self.placing.nets.get(chain.end), wanted, ahead)
         found = ahead + behind
-        self.placing = self.placing.plus([step.part for _, step in found], {})
+        self.placing = self.placing.plus([(step.part, step.enters) for _, step in found], {})
+        stops = [path[-1][1] for path in (ahead, behind) if path]
         for want, step in found:
+            # Both wires on one leg, or a wire from one leg to the other.
+            reached = [self.actual.after(s) for s in (step, *(stops if step in stops else ()))]
+            if self.actual.before(step) in reached:
+                message = f"The {step.part.noun} in {route} is bypassed: current goes round it."
+                return Fault(message, (step.part,), "bypassed")
             if fault := self._wrong_part(want, step, route):
                 return fault
-        places = (*(step.part for _, step in found[-1:]), *self.expected.pins(chain.start)[:1])
+        places: list[Part | str] = [step.part for _, step in found[-1:]]
+        places += self.expected.pins(chain.start)[:1]
         near = self._leg_in_words(ahead[-1][0].part, ahead[-1][0].leaves) if ahead else start
         far = self._leg_in_words(behind[-1][0].part, behind[-1][0].leaves) if behind else end
         if wanted:
@@ -140,10 +147,6 @@ class Diagnosis:
         return not self.matcher.fits(*pair), elsewhere
 
     def _wrong_part(self, want: Step, step: Step, route: str) -> Fault | None:
-        noun = step.part.noun
-        if self.actual.before(step) == self.actual.after(step):
-            message = f"The {noun} in {route} is bypassed: both of its ends are on the same wire."
-            return Fault(message, (step.part,), "bypassed")
         match self.matcher.difference(want, step):
             case "direction":
                 message = f"The LED in {route} is the wrong way round: exchange its legs."

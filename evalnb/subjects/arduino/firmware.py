@@ -13,6 +13,7 @@ from evalnb.subjects.arduino.translation import translated
 
 MAX_SOURCE = 2_000_000  # characters
 
+_TOO_BIG = "The sketch is too big for the board's memory."
 _ERROR = re.compile(r"^(?:sketch/)?(.+?):(\d+):(?:\d+:)? (?:fatal )?error: (.*)", re.MULTILINE)
 _MISSING_HEADER = re.compile(r"fatal error: (.+): No such file")
 _UNDEFINED = re.compile(r"undefined reference to .*")
@@ -51,7 +52,7 @@ def _build(work: Work, board: Board) -> Firmware:
         raise _refusal(run, sources)
     code, data, zeroed = map(int, run.stdout.splitlines()[-1].split()[:3])
     if code + data > board.flash or data + zeroed > board.memory:
-        raise NeedsWork(f"The sketch is too big for the {board.name}'s memory.")
+        raise NeedsWork(_TOO_BIG)
     return Firmware(board, sources, box)
 
 
@@ -113,6 +114,8 @@ def _refusal(run: sandbox.Run, sources: Mapping[str, str]) -> Exception:
         )
     if run.exceeded:
         return NeedsWork(f"The sketch does not compile: the compiler {run.ending.split(':')[0]}.")
+    if re.search(r"not within region|will not fit in region", log):
+        return NeedsWork(_TOO_BIG)
     errors = _ERROR.findall(log)
     evidence = tuple(
         Evidence(path, int(line), label=message[:200])

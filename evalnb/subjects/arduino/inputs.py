@@ -17,7 +17,9 @@ _PRESS = re.compile(
     rf"(?:press|push|hold) (?:(?:the )?(?:button )?(?:on )?{_PIN}|(?:the|every|each|all) buttons?)"
 )
 _SET = re.compile(rf"(?:set|turn) {_PIN} (?:to )?(?:(high|low)|{_NUMBER} ?(v|volts?|%)?)")
-_TYPE = re.compile(r"""(?:type|send) (?:["“](.*)["”]|['‘](.*)['’]|([^"“]+))""", re.IGNORECASE)
+_TYPE = re.compile(
+    r"""(?:type|send) (?:["“](.*)["”]|['‘](.*)['’]|((?!.* (?:at|for) \d)[^"“]+))""", re.IGNORECASE
+)
 _STATEMENT = re.compile(r"""(?:["“][^"”\n]*["”]|[^;\n])+""")
 
 

@@ -18,8 +18,9 @@ from evalnb.subjects.arduino.nets import Chain, Net, Nets, Step
 from evalnb.subjects.arduino.parts import TWO_LEGS, Part
 
 Need = Chain | Part  # parts in series, or one with more than two legs
+Entered = tuple[Part, str]  # a part of the student's, and the leg that the search came in by
 
-MAX_TRIES = 200_000
+MAX_TRIES = 100_000
 OHMS_TOLERANCE = 0.05
 
 _GUARD = Step(Part("", "resistor"), "1", "2")
@@ -33,12 +34,13 @@ class Placing:
     parts: frozenset[Part] = frozenset()
     nets: dict[Net, Net] = field(default_factory=dict)
     taken: frozenset[Net] = frozenset()
+    latest: Sequence[Entered] = ()
 
     def plus(
-        self, parts: Sequence[Part], nets: dict[Net, Net], inner: Sequence[Net] = ()
+        self, entered: Sequence[Entered], nets: dict[Net, Net], inner: Sequence[Net] = ()
     ) -> "Placing":
-        taken = self.taken.union(nets.values(), inner)
-        return Placing(self.parts.union(parts), self.nets | nets, taken)
+        parts = self.parts.union(part for part, _ in entered)
+        return Placing(parts, self.nets | nets, self.taken.union(nets.values(), inner), entered)
 
 
 class Matcher:
@@ -56,11 +58,16 @@ class Matcher:
     def match(self) -> tuple[Placing, list[list[Need]]]:
         """What could be placed, and the groups that could not."""
         groups = self._groups()
-        placing, left = self._place_all(groups)
-        if left:  # an earlier group may have taken parts that only these could use
-            again = self._place_all(left + [group for group in groups if group not in left])
-            if not again[1]:
-                return again
+        placing, left = self.start, []
+        for group in groups:
+            placed = self._place(group, placing)
+            if placed is None:
+                left.append(group)
+            placing = placed or placing
+        # An earlier group may have taken parts that only a later one could use.
+        crowded_out = left and all(self._place(group, self.start) for group in left)
+        if crowded_out and (placed := self._place([n for g in groups for n in g], self.start)):
+            return placed, []
         return placing, left
 
     def ends(self, need: Need) -> list[Net]:
@@ -73,9 +80,9 @@ class Matcher:
 
     def _groups(self) -> list[list[Need]]:
         """The most demanding first, each ordered outwards from the board."""
-        others = [part for part in self.expected.parts if part.kind not in TWO_LEGS]
-        chains = [c for c in self.expected.chains() if c.start != c.end or len(c.steps) > 1]
-        needs: list[Need] = [need for need in (*others, *chains) if self.ends(need)]
+        needs: list[Need] = [part for part in self.expected.parts if part.kind not in TWO_LEGS]
+        needs += [c for c in self.expected.chains() if c.start != c.end or len(c.steps) > 1]
+        needs = [need for need in needs if self.ends(need)]
         rank = {need: index for index, need in enumerate(needs)}
         graph: nx.Graph[Hashable] = nx.Graph()
         graph.add_nodes_from(needs)
@@ -87,7 +94,7 @@ class Matcher:
             first = max(
                 (n for n in members if isinstance(n, Need)), key=lambda n: (self._hold(n), -rank[n])
             )
-            order = [first, *(node for _, node in nx.bfs_edges(graph, first))]
+            order = nx.dfs_preorder_nodes(graph, first)
             groups.append([node for node in order if isinstance(node, Need)])
         return sorted(groups, key=lambda group: -sum(map(self._demands, group)))
 
@@ -100,32 +107,50 @@ class Matcher:
         parts = [step.part for step in need.steps] if isinstance(need, Chain) else [need]
         return self._hold(need) + sum(2 + (part.ohms is not None) for part in parts)
 
-    def _place_all(self, groups: list[list[Need]]) -> tuple[Placing, list[list[Need]]]:
-        placing, left = self.start, []
-        for group in groups:
-            placed = self._place(group, placing) if self._has_parts(group, placing) else None
-            if placed is None:
-                left.append(group)
-            placing = placed or placing
-        return placing, left
-
-    def _has_parts(self, group: list[Need], placing: Placing) -> bool:
-        """Counting spares the search from trying every order of too few parts."""
-        if len(group) == 1:
-            return True
-        kinds = Counter(
-            s.part.kind for need in group if isinstance(need, Chain) for s in need.steps
-        )
-        spare = (p for p in self.actual.parts if p not in placing.parts)
-        return kinds <= Counter(part.kind for part in spare if self.actual.joined(part))
-
-    def _place(self, group: Sequence[Need], placing: Placing) -> Placing | None:
-        if not group:
+    def _place(self, needs: Sequence[Need], placing: Placing) -> Placing | None:
+        if not needs:
             return placing
-        for option in self.options(group[0], placing):
-            if placed := self._place(group[1:], option):
+        failed: set[Hashable] = set()
+        for option in self.options(needs[0], placing):
+            # Without this, twenty like parts would be tried in every order.
+            if failed and self._outlook(placing, option) in failed:
+                continue
+            if placed := self._place(needs[1:], option):
                 return placed
+            failed.add(self._outlook(placing, option))
         return None
+
+    def _outlook(self, before: Placing, after: Placing) -> Hashable:
+        """All that a choice touches, with no names: choices that look alike fare alike."""
+        numbers: dict[Net, int] = {}
+        queue = list(after.latest)
+        seen = {part for part, _ in queue} | before.parts
+        described = []
+        for part, entry in queue:
+            self._spend()
+            legs = sorted(TWO_LEGS.get(part.kind) or self.actual.joined(part))
+            legs.sort(key=lambda leg: leg != entry)
+            ends: list[Hashable] = []
+            for leg in legs:
+                net = self.actual.of(part, leg)
+                if net not in before.taken and net not in numbers:
+                    numbers[net] = len(numbers)
+                    onward = [(p, name) for p, name in self.actual.legs(net) if p]
+                    for other in sorted(onward, key=lambda leg: str(self._traits(*leg))):
+                        queue += [] if other[0] in seen else [other]
+                        seen.add(other[0])
+                place = net if net in before.taken else (numbers[net], self.actual.is_loose(net))
+                ends.append((self._traits(part, leg), place))
+            described.append(tuple(ends))
+        bound = [
+            (net, numbers.get(after.nets[net])) for net in after.nets.keys() - before.nets.keys()
+        ]
+        return len(after.latest), frozenset(bound), tuple(described)
+
+    def _traits(self, part: Part, leg: str) -> Hashable:
+        """What the comparison can tell about one leg."""
+        either_way = part.kind in TWO_LEGS and part.kind != "led"
+        return part.kind, either_way or leg, self.colours and part.colour, self.values and part.ohms
 
     def options(self, need: Need, placing: Placing) -> Iterator[Placing]:
         if isinstance(need, Chain):
@@ -141,22 +166,18 @@ class Matcher:
 
     def _chain_options(self, chain: Chain, placing: Placing) -> Iterator[Placing]:
         kinds = {step.part.kind for step in chain.steps}
-        recipes = [chain.steps]
+        # A resistor of any value takes only what those of a set value leave.
+        recipes = [tuple(sorted(chain.steps, key=lambda step: step.part.ohms is None))]
         if "led" in kinds and "resistor" not in kinds:
-            recipes.append((*chain.steps, _GUARD))  # adding a resistor to an LED is no fault
+            recipes.append((*recipes[0], _GUARD))  # adding a resistor to an LED is no fault
         starts = [placing.nets[chain.start]] if chain.start in placing.nets else self._nets()
-        tried = set()
         for start in starts:
             for path in (p for steps in recipes for p in self._paths(start, steps, (), placing)):
                 pairs = [(chain.start, start), (chain.end, self.actual.after(path[-1]))]
                 nets = self._bind(pairs, placing)
                 inner = [self.actual.after(step) for step in path[:-1]]
-                # Paths that differ only in which of several like parts they use are one option.
-                shared = tuple(net for net in inner if len(self.actual.legs(net)) > 2)
-                look = tuple((nets or {}).values()), shared, tuple(step.part.name for step in path)
-                if nets is not None and look not in tried:
-                    tried.add(look)
-                    yield placing.plus([step.part for step in path], nets, inner)
+                if nets is not None:
+                    yield placing.plus([(step.part, step.enters) for step in path], nets, inner)
 
     def _paths(
         self, net: Net, wanted: tuple[Step, ...], path: tuple[Step, ...], placing: Placing
@@ -169,10 +190,9 @@ class Matcher:
                 continue
             if any(s.part is step.part or self.actual.after(s) == onward for s in path):
                 continue
-            fitting = [want for want in wanted if self.fits(want, step)]
-            if not fitting:
+            used = next((want for want in wanted if self.fits(want, step)), None)
+            if used is None:
                 continue
-            used = max(fitting, key=lambda want: want.part.ohms is not None)
             rest = tuple(want for want in wanted if want is not used)
             if not rest:
                 yield (*path, step)
@@ -189,7 +209,7 @@ class Matcher:
                     for leg, net in legs.items()
                 ]
                 if (nets := self._bind(pairs, placing)) is not None:
-                    yield placing.plus([candidate], nets)
+                    yield placing.plus([(candidate, "")], nets)
 
     def like(self, part: Part, placing: Placing) -> list[Part]:
         """The student's spare parts of the same kind."""

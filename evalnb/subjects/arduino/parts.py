@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from evalnb.subjects.circuit.quantities import in_words, quantity_in
 
@@ -55,12 +56,12 @@ class Part:
     def is_board(self) -> bool:
         return bool(_BOARD.match(self.kind))
 
-    @property
+    @cached_property
     def ohms(self) -> float | None:
         """None where Velxio has saved a resistor's state in place of its value."""
         return quantity_in(self.settings.get("value", "")) if self.kind == "resistor" else None
 
-    @property
+    @cached_property
     def colour(self) -> str:
         return self.settings.get("color", "").lower() if self.kind == "led" else ""
 

@@ -39,7 +39,7 @@ def sources(files: Files) -> dict[str, str]:
 
 
 def _texts(files: Files) -> dict[str, str]:
-    texts = {}
+    texts: dict[str, str] = {}
     for path, data in files.items():
         if vlx.recognises(path, data):
             texts |= vlx.files_in(path, data)
@@ -63,6 +63,6 @@ def _main(texts: dict[str, str]) -> str | None:
     )
     if len({texts[path].strip() for path in mains}) > 1:
         raise CouldNotCheck(
-            f"There are several sketches ({', '.join(mains[:4])}): ask the student which one counts."
+            f"There are several sketches ({', '.join(mains[:4])}): ask which one counts."
         )
     return mains[0] if mains else None

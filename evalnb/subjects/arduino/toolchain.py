@@ -19,7 +19,10 @@ BUNDLED = ("EEPROM", "SPI", "SoftwareSerial", "Wire")
 
 _HERE = Path(__file__).parent
 _LIMITS = sandbox.Limits(seconds=120)
-_PROBE = f"avr-g++ --version && gcc --version && cat {HOME}/platform.txt && uname -m && cksum /usr/include/simavr/sim_avr.h"
+_PROBE = (
+    f"avr-g++ --version && gcc --version && uname -m && cat {HOME}/platform.txt"
+    " && cksum /usr/include/simavr/sim_avr.h"
+)
 _lock = threading.Lock()
 _made: dict[str, bytes] = {}
 

@@ -33,6 +33,12 @@ def damaged(path: str) -> str:
     return f"{path} is damaged: ask the student to export it again"
 
 
+def document_in(data: bytes) -> Any:
+    """JSON can spell half a character, which could be neither stored nor shown."""
+    text = json.dumps(json.loads(text_of(data)), ensure_ascii=False)
+    return json.loads(text.encode(errors="replace"))
+
+
 def active_board(document: Any) -> Any:
     boards = document["boards"]
     return next((b for b in boards if b["id"] == document.get("activeBoardId")), boards[0])
@@ -40,12 +46,9 @@ def active_board(document: Any) -> Any:
 
 def files_in(path: str, data: bytes) -> dict[str, str]:
     with well_formed(CouldNotCheck, damaged(path)):
-        document = json.loads(text_of(data))
+        document = document_in(data)
         group = document["fileGroups"].get(active_board(document)["activeFileGroupId"], ())
-        return {
-            f"{path}/{file['name']}": text_of(file["content"].encode(errors="replace"))
-            for file in group
-        }
+        return {f"{path}/{file['name']}": text_of(file["content"].encode()) for file in group}
 
 
 def board_kind(name: str) -> str:

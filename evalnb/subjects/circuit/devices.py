@@ -132,13 +132,13 @@ def _turned(pairs: list[Pair], mirrored: bool) -> list[Pair]:
 
 
 def _junction_limit(saturation: float, scale: float) -> Callable[[float, float], float]:
-    """SPICE's rule: past the knee, step by the logarithm of what Newton's method asks."""
-    knee = scale * math.log(scale / (math.sqrt(2) * saturation))
+    """Newton's method overshoots an exponential: past 1 mA, step by the logarithm of its wish."""
+    knee = scale * math.log1p(0.001 / saturation)
 
     def limit(wanted: float, last: float) -> float:
-        start = max(last, 0)
-        if wanted <= knee or wanted - start <= 2 * scale:
+        start = max(last, knee)
+        if wanted - start <= 2 * scale:
             return wanted
-        return start + scale * math.log1p((wanted - start) / scale)
+        return knee if last < knee / 2 else start + scale * math.log1p((wanted - start) / scale)
 
     return limit

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 
 Point = tuple[int, int]
 
@@ -16,7 +15,7 @@ class Kind:
     settings: Mapping[str, float | str] = field(default_factory=dict)  # defaults, in text order
     value: str = ""  # the setting that is printed beside the part
     unit: str = ""
-    posts: int = 2  # for those whose posts are simply their ends
+    posts: int = 2  # how many of its ends are posts; 0 where they lie elsewhere
 
 
 _SOURCE = {"wf": 0, "fr": 40, "maxv": 5, "bias": 0, "phaseShift": 0, "dutyCycle": 0.5}
@@ -35,7 +34,7 @@ KINDS = (
     Kind("ground", "g", "g", posts=1),
     Kind("label", "207", "ln", {"te": ""}, posts=1),
     Kind("switch", "s", "s", _SWITCH | {"r": 0}),
-    Kind("two-way switch", "S", "S", _SWITCH | {"li": 0, "th": 2}),
+    Kind("two-way switch", "S", "S", _SWITCH | {"li": 0, "th": 2}, posts=0),
     Kind("capacitor", "c", "c", {"c": 1e-5, "vd": 0, "iv": 1e-3, "sr": 0}, "c", "F"),
     Kind("capacitor", "209", "pc", {"c": 1e-5}, "c", "F"),
     Kind("inductor", "l", "l", {"l": 1}, "l", "H"),
@@ -43,22 +42,27 @@ KINDS = (
     Kind("diode", "d", "d", _DIODE),
     Kind("LED", "162", "LED", _DIODE | {"cr": 1, "cg": 0, "cb": 0}),
     Kind("Zener diode", "z", "z", _DIODE | {"breakdown": 5.6}),
-    Kind("transistor", "t", "t", {"pn": 1, "vbe": 0, "vbc": 0, "be": 100, "mo": "default"}),
-    Kind("MOSFET", "f", "f", {"vt": 1.5, "be": 0.02, "mo": ""}),
-    Kind("potentiometer", "174", "pt", {"ma": 1000, "po": 0.5}, "ma", "Ω"),
-    Kind("op-amp", "a", "a", {"ma": 15, "mi": -15, "gbw": 0, "v0": 0, "v1": 0, "ga": 1e5}),
+    Kind(
+        "transistor", "t", "t", {"pn": 1, "vbe": 0, "vbc": 0, "be": 100, "mo": "default"}, posts=0
+    ),
+    Kind("MOSFET", "f", "f", {"vt": 1.5, "be": 0.02, "mo": ""}, posts=0),
+    Kind("potentiometer", "174", "pt", {"ma": 1000, "po": 0.5}, "ma", "Ω", posts=0),
+    Kind("op-amp", "a", "a", {"ma": 15, "mi": -15, "gbw": 0, "v0": 0, "v1": 0, "ga": 1e5}, posts=0),
     Kind("voltmeter", "p", "p", {"me": 0, "sc": 0, "re": 0}),
     Kind("ammeter", "370", "Ammeter"),
     Kind("output", "O", "O", posts=1),
     Kind("logic input", "L", "L", _SWITCH | {"hi": 5, "lo": 0}, posts=1),
     Kind("logic output", "M", "M", {"th": 2.5}, posts=1),
     Kind("inverter", "I", "I", {"sl": 0.5, "hi": 5}),
-    *(Kind(f"{tag.upper()} gate", str(code), tag, _GATE) for tag, code in _GATE_CODES.items()),
+    *(
+        Kind(f"{tag.upper()} gate", str(code), tag, _GATE, posts=0)
+        for tag, code in _GATE_CODES.items()
+    ),
 )
 SOURCES = ("voltage source", "rail", "slider rail", "logic input", "current source")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Element:
     id: str  # what evidence calls it
     kind: Kind
@@ -69,13 +73,15 @@ class Element:
     words: Mapping[str, str]
     grid: int = 16
     route: tuple[Point, ...] = ()  # of a routed wire
+    name: str = field(init=False)
+    posts: tuple[Point, ...] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.name = self.kind.name
+        self.posts = self._posts()
 
     def __getitem__(self, setting: str) -> float:
         return self.numbers[setting]
-
-    @property
-    def name(self) -> str:
-        return self.kind.name
 
     @property
     def is_gate(self) -> bool:
@@ -95,9 +101,10 @@ class Element:
     def length(self) -> float:
         return math.dist(self.a, self.b)
 
-    @cached_property
-    def posts(self) -> tuple[Point, ...]:
+    def _posts(self) -> tuple[Point, ...]:
         a, b = self.a, self.b
+        if self.kind.posts:
+            return (a, b)[: self.kind.posts]
         side = _sign(b[1] - a[1]) or _sign(b[0] - a[0])
         match self.name:
             case "two-way switch":
@@ -116,11 +123,9 @@ class Element:
                 return beside(a, b, 0, h), beside(a, b, 0, -h), b
             case "potentiometer":
                 return self._potentiometer_posts()
-        if "in" in self.numbers:
-            count, step = int(self["in"]), 8 if self.flags & 1 else 16
-            rows = [k for k in range(-(count // 2), count // 2 + 1) if k or count % 2]
-            return (*(beside(a, b, 0, step * k) for k in rows), b)
-        return (a, b)[: self.kind.posts]
+        count, step = int(self["in"]), 8 if self.flags & 1 else 16
+        rows = [k for k in range(-(count // 2), count // 2 + 1) if k or count % 2]
+        return (*(beside(a, b, 0, step * k) for k in rows), b)
 
     @property
     def has_body_diode(self) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from evalnb.subjects.circuit.elements import Element
 from evalnb.subjects.circuit.quantities import quantity_in
-from evalnb.subjects.circuit.reading import BY_CODE, BY_TAG, settings_in
+from evalnb.subjects.circuit.reading import BY_CODE, BY_TAG, FLAGS, settings_in
 
 _ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*["']([^"']*)["']?""")
 _TAG = re.compile(r"<(\w+)")
@@ -64,5 +64,5 @@ def _agrees(element: Element, place: list[str], given: Mapping[str, str]) -> boo
 def _holds(element: Element, name: str, text: str) -> bool:
     if name in element.words:
         return element.words[name].casefold() == text.casefold()
-    number = quantity_in({"true": "1", "false": "0"}.get(text, text))
+    number = quantity_in(FLAGS.get(text, text))
     return name in element.numbers and number is not None and math.isclose(number, element[name])

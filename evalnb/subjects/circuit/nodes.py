@@ -50,9 +50,8 @@ def number_nodes(
 ) -> dict[Point, int]:
     links: list[Sequence[Point | str | None]] = [(None, reference.a if reference else None)]
     for element in circuit.elements:
-        links += [(post,) for post in element.posts]
-        if element.name in joining:
-            links.append(_joined_by(element))
+        joined = _joined_by(element) if element.name in joining else ()
+        links += [joined, *((post,) for post in element.posts if post not in joined)]
     return {post: node for post, node in groups(links).items() if isinstance(post, tuple)}
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 from typing import Self
 from xml.etree import ElementTree
 
@@ -13,6 +14,7 @@ from evalnb.subjects.circuit.links import MAX_BYTES, circuit_in
 MAX_ELEMENTS = 2000
 MAX_LEGS = 32
 
+FLAGS = {"true": "1", "false": "0"}
 BY_CODE = {kind.code: kind for kind in reversed(KINDS)}
 BY_TAG = {kind.tag: kind for kind in KINDS}
 _NOT_ELECTRICAL = {"$", "o", "h", "38", "x", "b", "%", "?", "B", "423", "403", "!", "."}
@@ -23,8 +25,11 @@ _MODEL_CODES = {
 }
 _ESCAPES = {"s": " ", "p": "+", "q": "=", "h": "#", "a": "&", "n": "\n", "r": "\r", "0": ""}
 _START = re.compile(
-    r"\s*(?:(?:<\?xml[^>]*>\s*)?<cir[\s/>]|\$[ +]\d+[ +]\d|(?:[a-zA-Z]|\d{3})(?: -?\d+){5}\s)"
+    r"^[ \t]*(?:(?:<\?xml[^>]*>)?<cir[\s/>]|\$[ \t+]\d+[ \t+]\d"
+    r"|(?:[a-zA-Z]|\d{3})(?:[ \t]-?\d+){5}\s)",
+    re.MULTILINE,
 )
+_DOCUMENTS = ("", ".txt", ".xml")  # where a name or a title may stand above the circuit
 _LINK = re.compile(r"\s*https?://\S+\s*")
 
 
@@ -43,8 +48,7 @@ class Circuit:
             raise NeedsWork("There is no circuit: hand in CircuitJS's exported text or its link.")
         if len({text.strip() for text in found.values()}) > 1:
             raise CouldNotCheck(
-                f"There are several circuits ({', '.join(list(found)[:4])}): "
-                "ask the student which one counts."
+                f"There are several circuits ({', '.join(list(found)[:4])}): ask which one counts."
             )
         return cls.parse(*found.popitem())
 
@@ -66,7 +70,8 @@ class Circuit:
     def _read_xml(self, text: str) -> None:
         try:
             # A circuit starts at <cir, so there is no DOCTYPE to define entities.
-            root = ElementTree.fromstring(text[text.find("<cir") :])
+            body, end, _ = text[text.find("<cir") :].partition("</cir>")
+            root = ElementTree.fromstring(body + end)
             self.grid = 8 if int(root.get("f", "0")) & 2 else 16
             for node in root:
                 if node.tag in ("dm", "tm", "mm"):
@@ -131,14 +136,23 @@ def texts_in(files: Files) -> Iterator[tuple[str, str]]:
     """Each file that holds a circuit or only a link to one, with the circuit's text."""
     for path, data in sorted(files.items()):
         head = text_of(data[:2000])
-        if _START.match(head):
-            yield path, text_of(data)
+        start = _START.search(head)
+        titled = start and head[: start.start()].strip()
+        # A row of numbers under a title is more likely some program's data.
+        if start and (not titled or (_is_document(path) and start[0].lstrip()[0] in "<$")):
+            yield path, "\n" * head.count("\n", 0, start.start()) + text_of(data)[start.start() :]
         elif _LINK.fullmatch(head) and (linked := circuit_in(text_of(data))):
             yield path, text_of(linked)
 
 
+def _is_document(path: str) -> bool:
+    return PurePosixPath(path).suffix.lower() in _DOCUMENTS
+
+
 def settings_in(kind: Kind, flags: int, tokens: list[str]) -> dict[str, str]:
     """A text line's parameters under their XML names. Flags say which of them are present."""
+    if not kind.settings:
+        return {}
     if kind.name == "label":
         return {"te": _unescape(tokens[0]) if flags & 4 else " ".join(tokens)}
     absent = {"ir"} if flags & 4 else {"ir", "lab", "sr"}
@@ -156,15 +170,20 @@ def settings_in(kind: Kind, flags: int, tokens: list[str]) -> dict[str, str]:
 
 
 def _unescape(token: str) -> str:
+    if "\\" not in token:
+        return token
     return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), token)
 
 
 def _number(text: str) -> float:
-    number = float({"true": "1", "false": "0"}.get(text, text))
+    number = float(FLAGS.get(text, text))
     if not abs(number) < 1e30:
         raise ValueError(f"the number {text}")
     return number
 
 
 def _point(x: str, y: str) -> Point:
-    return int(_number(x)), int(_number(y))
+    point = int(x), int(y)
+    if abs(point[0]) + abs(point[1]) > 1e9:
+        raise ValueError(f"the place {x}")
+    return point

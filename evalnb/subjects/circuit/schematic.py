@@ -12,7 +12,7 @@ from evalnb.subjects.circuit.quantities import in_words, volts_in_words
 from evalnb.subjects.circuit.reading import Circuit
 from evalnb.subjects.circuit.shapes import shape, symbol_of
 from evalnb.subjects.circuit.solver import Solution
-from evalnb.subjects.circuit.symbols import box, picture, text, width_of
+from evalnb.subjects.circuit.symbols import box, dot, picture, text, width_of
 
 Place = tuple[float, float]  # the middle of some words
 
@@ -184,6 +184,6 @@ def _dots(circuit: Circuit) -> Iterator[str]:
     meeting = Counter(post for element in circuit.elements for post in element.posts)
     for (x, y), count in meeting.items():
         if count > 2:
-            yield f'<circle class="evalnb-solid" cx="{x}" cy="{y}" r="2"/>'
+            yield dot(x, y, "solid", 2)
         elif count == 1 and not circuit.unknown:
-            yield f'<circle class="evalnb-loose" cx="{x}" cy="{y}" r="3"><title>loose end</title></circle>'
+            yield dot(x, y, "loose")

@@ -115,7 +115,7 @@ class _Newton:
             moved = self._move_controls(state)
             if moved < 1e-2 and self._switch(state):
                 continue
-            if moved < 1e-5:
+            if moved < 2e-4:
                 return jacobian
         return None
 

@@ -36,6 +36,10 @@ def box(x: float, y: float, width: float, height: float, style: str) -> str:
     return f'<rect class="evalnb-{style}" x="{x:g}" y="{y:g}" {size} rx="6"/>'
 
 
+def dot(x: float, y: float, style: str, radius: float = 3) -> str:
+    return f'<circle class="evalnb-{style}" cx="{x:g}" cy="{y:g}" r="{radius}"/>'
+
+
 def width_of(words: str) -> float:
     """Roughly, at the drawings' font size."""
     return sum(8 if letter.isupper() else 6.2 for letter in words)
