@@ -171,8 +171,6 @@ class Api:
             weight=attributes.get("weight", 50),
             advanced=bool(attributes.get("advanced")),
             hidden=bool(attributes.get("deprecated") or attributes.get("blockHidden")),
-            stacked=bool(attributes.get("blockExternalInputs")),
-            inline=attributes.get("inlineInputMode") == "inline",
             columns=5 * attributes.get("imageLiteral", 0),
             receives=[
                 (parameter["name"], parameter["type"])

@@ -193,6 +193,8 @@ def _from_png(data: bytes) -> Packed | None:
     if len(header) < _PNG_HEADER.size or _PNG_HEADER.unpack(header)[0] != _PNG_MAGIC:
         return None
     _, size, extra_rows = _PNG_HEADER.unpack(header)
+    if size > MAX_SOURCE // 8:  # compressed, and far more than any real project
+        raise ValueError("wrong size")
     split = (image.height - extra_rows) * image.width * 3
     stream = _low_bits(colours[3:split], bits, _PNG_HEADER.size + size) + colours[split:]
     return _from_mkcd(stream[_PNG_HEADER.size : _PNG_HEADER.size + size])

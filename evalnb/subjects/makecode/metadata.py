@@ -27,8 +27,6 @@ class Spec(NamedTuple):
     weight: float = 0  # higher comes first in its category
     advanced: bool = False  # in the category's "more" drawer
     hidden: bool = False  # not in the toolbox
-    stacked: bool = False  # a row for each input
-    inline: bool = False  # one row, however many inputs
     columns: int = 0  # of its LED picture
     receives: tuple[tuple[str, str], ...] = ()  # the name and type of a handler's parameters
     repeatable: bool = False  # an event of which every copy runs

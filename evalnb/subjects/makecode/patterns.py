@@ -1,6 +1,7 @@
 """What a teacher puts in a block blank: `device_button_event=A|device_gesture_event=shake`."""
 
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cache, lru_cache
 from typing import Annotated
 
@@ -18,12 +19,13 @@ class Wanted:
     types: frozenset[str]
     values: frozenset[str]  # any of them will do; none means any
     words: str
+    in_inputs: bool = False  # the value may be one that is plugged in
 
     def matches(self, block: Block) -> bool:
-        if not self.values or not self.values.isdisjoint(block.fields.values()):
-            return True
-        typed_in = (value for value in block.inputs.values() if not value.inputs)
-        return any(not self.values.isdisjoint(value.fields.values()) for value in typed_in)
+        plugged = (value for value in block.inputs.values() if self.in_inputs and not value.inputs)
+        return not self.values or any(
+            not self.values.isdisjoint(each.fields.values()) for each in (block, *plugged)
+        )
 
 
 @lru_cache(maxsize=1024)
@@ -45,29 +47,35 @@ def _wanted(text: str) -> Wanted:
     name, _, choice = (piece.strip() for piece in text.partition("="))
     if name in FAMILIES and not choice:
         return Wanted(FAMILIES[name][1], frozenset(), FAMILIES[name][0])
-    id = name if name in SPECS else _by_name().get(_plain(name), name)
-    if id not in SPECS and len(id.split()) != 1:
-        raise ValueError(f"must be a block, such as “show number”, not “{name}”")
+    id = _id_of(name)
+    types = frozenset([id])
     if not choice:
-        return Wanted(frozenset([id]), frozenset(), label(id))
+        return Wanted(types, frozenset(), label(id))
     slots = SPECS[id].slots.values() if id in SPECS else ()
     for slot in slots:
         if slot.kind == "field" and (values := _chosen(slot.type, choice)):
-            return Wanted(
-                frozenset([id]), frozenset(values), describe(Block(id, {slot.name: values[0]}))
-            )
+            return Wanted(types, frozenset(values), describe(Block(id, {slot.name: values[0]})))
     if slots and all(slot.kind == "body" or slot.type in OPTIONS for slot in slots):
-        offered = ", ".join(
-            words for slot in slots for words in OPTIONS.get(slot.type, {}).values()
-        )
+        offered = ", ".join(words for s in slots for words in OPTIONS.get(s.type, {}).values())
         raise ValueError(f"has no choice “{choice}”: “{label(id)}” offers {offered or 'none'}")
-    # A pin or a note sits in a dropdown of its own, inside the block.
-    values = [
-        choice,
-        *(value for type in OPTIONS for value in _chosen(type, choice) if "." in value),
-    ]
-    shown = values[-1].rpartition(".")[2] if choice in values[1:] else choice
-    return Wanted(frozenset([id]), frozenset(values), f"{label(id)} ({shown})")
+    # A pin or an arrow sits in a dropdown of its own, plugged into the block.
+    members = [value for type in OPTIONS for value in _chosen(type, choice) if "." in value]
+    shown = choice.rpartition(".")[2] if members else choice
+    named = any(slot.kind == "field" and slot.type not in OPTIONS for slot in slots)
+    return Wanted(types, frozenset([choice, *members]), f"{label(id)} ({shown})", not named)
+
+
+def _id_of(name: str) -> str:
+    """Any other word is taken for an extension's block, unless it looks like a slip of the hand."""
+    if name in SPECS:
+        return name
+    if id := _by_name().get(_plain(name)):
+        return id
+    if near := get_close_matches(_plain(name), [*_by_name(), *FAMILIES], 1, 0.92):
+        raise ValueError(f"must be a block: is “{name}” meant to be “{near[0]}”?")
+    if len(name.split()) != 1:
+        raise ValueError(f"must be a block, such as “show number”, not “{name}”")
+    return name
 
 
 def _chosen(type: str, choice: str) -> list[str]:
@@ -87,13 +95,8 @@ def _by_name() -> dict[str, str]:
     """A hand-written checklist may name a block by its label, or as in JavaScript or Python."""
     names: dict[str, str] = {}
     for spec in sorted(SPECS.values(), key=lambda spec: spec.hidden):
-        for name in (
-            spec.id,
-            label(spec.id),
-            label(spec.id).split(" (")[0],
-            spec.typescript,
-            spec.python,
-        ):
+        words = label(spec.id)
+        for name in (spec.id, words, words.split(" (")[0], spec.typescript, spec.python):
             if name:
                 names.setdefault(_plain(name), spec.id)
     return names

@@ -117,9 +117,9 @@ class Project:
         """Whether it can run and, if it is an event, has something to do."""
         return block in self.reached and (any(block.bodies.values()) or not kinds.is_event(block))
 
-    @cached_property
+    @property
     def functions_called(self) -> list[Block]:
-        return [each for same in self._functions.values() for each in same if each in self.reached]
+        return list(filter(self.acts, self.present(kinds.DEFINITIONS)))
 
     @cached_property
     def variables(self) -> tuple[dict[str, Block], dict[str, Block]]:

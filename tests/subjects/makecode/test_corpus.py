@@ -30,9 +30,12 @@ RULES = {
             "custom_function_called.5": "w055 w064 w077",
         },
     ),
-    "a function that is reached counts, old-style or not": (
+    "a function that is reached counts, if old-style or called from a grey block too": (
         True,
-        {"custom_function_called.1": "functions-legacy-current functions-legacy-v0"},
+        {
+            "custom_function_called.1": "functions-legacy-current functions-legacy-v0",
+            "custom_function_called.3": "w050",
+        },
     ),
     "an empty handler does not count": (
         False,
@@ -79,10 +82,7 @@ RULES = {
     ),
     "grey blocks are seen into": (
         True,
-        {
-            "has_output": "grey-blocks reference-control-wait-for-event",
-            "custom_function_called.3": "w050",
-        },
+        {"has_output": "grey-blocks reference-control-wait-for-event"},
     ),
     "old for blocks are loops": (True, {"n_loops.1": "loops-legacy-v0"}),
     "an unknown block hides nothing": (
@@ -236,7 +236,7 @@ def test_the_documentation_programs_get_the_same_verdicts_as_text(main):
     assert agreement([CORPUS / "docs" / file for file in expected], main, keys + ADDED) >= 0.995
 
 
-@pytest.mark.parametrize(("main", "share"), [("main.ts", 1), ("main.py", 0.98)])
+@pytest.mark.parametrize(("main", "share"), [("main.ts", 1), ("main.py", 0.99)])
 def test_new_programs_get_the_same_verdicts_as_text(main, share):
     """The editor made the blocks and Python of these out of JavaScript written for this test."""
     paths = sorted((ROOT / "tests/subjects/makecode/programs").iterdir())

@@ -151,7 +151,8 @@ def test_inside_means_at_any_depth_or_through_a_call_but_not_below():
         ("device_button_event = a", "on button A pressed", BAD),
         ("device_gesture_event=Tilt Left", "on tilt left", BAD),
         ("variables_set=score", "set variable (score)", GOOD),
-        ("variables_set=Score", "set variable (Score)", BAD),
+        ("variables_set=SCORE", "set variable (SCORE)", BAD),
+        ("variables_set=best", "set variable (best)", BAD),
         ("device_set_digital_pin=P1", "digital write pin … to (P1)", GOOD),
         ("radio_set_group=8", "radio set group (8)", BAD),
         ("device_plot|Radio Set Group", "plot or radio set group", GOOD),
@@ -161,7 +162,7 @@ def test_inside_means_at_any_depth_or_through_a_call_but_not_below():
     ],
 )
 def test_a_block_blank_may_name_a_choice_alternatives_or_a_family(pattern, words, outcome):
-    code = """radio.setGroup(7); let score = 1
+    code = """radio.setGroup(7); let score = 1; let top = best
         input.onButtonPressed(Button.AB, () => pins.digitalWritePin(DigitalPin.P1, 1))"""
     assert check("block_used_n_times", script(code), block=pattern).outcome is outcome
     assert subjects.find("block_not_used").sentence({"block": pattern}) == f"{words} not used"
@@ -171,7 +172,8 @@ def test_a_block_blank_may_name_a_choice_alternatives_or_a_family(pattern, words
     ("pattern", "fault"),
     [
         ("device_button_event=C", "offers A, B, A+B"),
-        ("shoe number", "must be a block"),
+        ("my robot", "must be a block"),
+        ("device_show_numbr", "meant to be “device_show_number”"),
         ("text|", "must be"),
     ],
 )

@@ -37,7 +37,7 @@ def n_arrays(project: Project, count: Count = 1) -> Result:
 @criterion("At least {count} custom function(s) exist and get called", group=ELEMENTS, limit=1)
 def custom_function_called(project: Project, count: Count = 1) -> Result:
     """This many different functions are each called from on start or an event, maybe indirectly."""
-    functions = [block for block in project.everything if block.type in kinds.DEFINITIONS]
+    functions = project.present(kinds.DEFINITIONS)
     hint = "Make a function, and call it from on start or an event."
     return at_least(project, count, functions, "called function", hint, project.acts)
 
