@@ -1,11 +1,15 @@
 import pytest
 
+from tests.share_api import ShareApi
+
 
 @pytest.fixture(scope="session", autouse=True)
 def _no_real_services(tmp_path_factory):
-    """No test reaches a developer's own container engine, AI server or Jupyter settings."""
+    """No test reaches a real service, or a developer's own container engine or settings."""
     private = tmp_path_factory.mktemp("private")
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, ShareApi() as api:
+        for name, value in api.environment.items():
+            patch.setenv(name, value)
         patch.setenv("DOCKER_HOST", f"unix://{private}/none.sock")
         patch.setenv("JUPYTER_DATA_DIR", str(private / "jupyter"))
         for name in ("URL", "MODEL", "KEY"):
