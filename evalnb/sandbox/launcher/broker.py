@@ -63,8 +63,8 @@ def _change(name: str, thread: int, arguments: list[int], writable: list[str]) -
             raise PermissionError
         if name == "utimensat":
             set_times(opened, _peek(thread, value, 32).ljust(32) if value else None)
-        else:  # the owner can always look inside, to measure the folder and to read reports
-            least = 0o700 if stat.S_ISDIR(os.fstat(descriptor).st_mode) else 0o400
+        else:  # a folder stays open to its owner, who has to measure it
+            least = 0o700 if stat.S_ISDIR(os.fstat(descriptor).st_mode) else 0
             os.chmod(opened, value & 0o777 | least)
     finally:
         os.close(descriptor)

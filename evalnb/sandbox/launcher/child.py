@@ -21,17 +21,20 @@ def start(descriptors: list[int], main: Main | None) -> int:
         os.environ.clear()
         os.environ.update(environment)
         return _call(main, list(arguments))
-    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
-        signal.signal(ignored_by_python, signal.SIG_DFL)
+    name = arguments[0]
+    # As `os.execvpe` does, which touches so many pages that it slows a short run by a tenth.
+    paths = [name] if "/" in name else [f"{p}/{name}" for p in environment["PATH"].split(":")]
     try:
-        os.execvpe(arguments[0], arguments, environment)
+        path = next((path for path in paths if os.access(path, os.X_OK)), paths[0])
+        os.execve(path, arguments, environment)
     except (OSError, ValueError) as fault:
-        os.write(2, f"{arguments[0]}: {getattr(fault, 'strerror', fault)}\n".encode())
+        os.write(2, f"{name}: {getattr(fault, 'strerror', fault)}\n".encode())
         return 127 if isinstance(fault, FileNotFoundError) else 126
 
 
 def _call(main: Main, arguments: list[str]) -> int:
     """Begin and end as a fresh Python would."""
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     for number, name in enumerate(("stdin", "stdout", "stderr")):
         mode, buffering = "w" if number else "r", 1 if name == "stderr" else -1
         errors = "backslashreplace" if name == "stderr" else "surrogateescape"

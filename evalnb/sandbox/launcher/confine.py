@@ -8,8 +8,9 @@ import struct
 from contextlib import suppress
 
 _libc = ctypes.CDLL(None, use_errno=True)
-_libc.syscall.restype = ctypes.c_long
-_prctl, _syscall = _libc.prctl, _libc.syscall
+_prctl, _syscall, _capset, _utimensat = _libc.prctl, _libc.syscall, _libc.capset, _libc.utimensat
+for _function in (_prctl, _syscall, _capset, _utimensat):
+    _function.argtypes = [ctypes.c_void_p] * 5  # a whole register each, be it number or address
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR, _TRUNCATE = 1, 1 << 1, 1 << 2, 1 << 3, 1 << 14
@@ -23,8 +24,7 @@ _DAC_OVERRIDE, _FOWNER = 1, 3
 
 
 def _call(function: "ctypes._NamedFuncPointer", *arguments: int | bytes | None) -> int:
-    words = [ctypes.c_long(a) if isinstance(a, int) else a for a in arguments]
-    result: int = function(*words, *[None] * (5 - len(words)))
+    result: int = function(*arguments, *[None] * (5 - len(arguments)))
     if result < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     return result
@@ -40,7 +40,7 @@ def landlock_abi() -> int:
 
 def set_times(path: str, times: bytes | None) -> None:
     """`os.utime` cannot say "now" for one of the two times and "as it is" for the other."""
-    _call(_libc.utimensat, -100, os.fsencode(path), times, 0)
+    _call(_utimensat, -100, os.fsencode(path), times, 0)
 
 
 def become_launcher() -> None:
@@ -58,7 +58,7 @@ def become_launcher() -> None:
         kept = _DAC_OVERRIDE, _FOWNER
     mask = sum(1 << right for right in kept)
     header = ctypes.create_string_buffer(struct.pack("Ii", 0x20080522, 0))
-    _call(_libc.capset, ctypes.addressof(header), struct.pack("6I", mask, mask, mask, 0, 0, 0))
+    _call(_capset, ctypes.addressof(header), struct.pack("6I", mask, mask, mask, 0, 0, 0))
     for right in kept:
         _call(_prctl, _CAP_AMBIENT, 2, right)
     _call(_prctl, _SET_DUMPABLE, 1)  # or the broker could not read a run's arguments
@@ -108,8 +108,8 @@ class Confinement:
 def resource_limits(memory: int, processes: int, disk: int) -> dict[int, int]:
     # The limit on processes counts all of the user's, even those in other containers. So it is
     # set above the whole machine's count, as a backstop, and the watcher holds the exact limit.
-    with open("/proc/loadavg", "rb") as load:
-        everyones = int(load.read().split()[3].partition(b"/")[2])
+    with open("/proc/loadavg", "rb", buffering=0) as load:
+        everyones = int(load.read(100).split()[3].partition(b"/")[2])
     wanted = {
         resource.RLIMIT_DATA: memory,
         resource.RLIMIT_NPROC: everyones + 4 * processes,

@@ -37,7 +37,7 @@ def exceeds(home: str, room: int) -> bool:
                     return True
     except OSError:
         return True
-    return False
+    return room < 0
 
 
 def remove(path: str) -> None:

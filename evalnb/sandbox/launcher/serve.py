@@ -15,12 +15,14 @@ from typing import Any
 from . import MESSAGE, broker, child, confine, folders
 from .watch import Watcher
 
-_LOOK_EVERY = 0.025
+_LOOK_EVERY = 0.05
 
 
 def serve(descriptor: int) -> None:
     line = socket.socket(fileno=descriptor)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    for ignored in (signal.SIGPIPE, signal.SIGXFSZ):  # a command would go on ignoring them
+        signal.signal(ignored, lambda *_: None)
     try:
         supervisor = Supervisor(line, marshal.loads(line.recv(MESSAGE)))
         gc.freeze()  # a collection in a run would copy every page that it visits
@@ -74,7 +76,6 @@ class Supervisor:
             status = 126
             try:
                 os.chdir(writable[0])
-                signal.signal(signal.SIGTERM, signal.SIG_DFL)
                 socket.send_fds(theirs, [b"."], [self._confinement.enter(ruleset, limits)])
                 status = child.start(descriptors, self._main)
             finally:

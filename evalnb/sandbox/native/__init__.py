@@ -1,5 +1,6 @@
 """The native Linux back end: Landlock, seccomp and a supervisor. It needs no privileges."""
 
+import os
 import shutil
 import stat
 import sys
@@ -41,6 +42,9 @@ class NativeBox(Box):
         files, room = {}, MAX_READ
         for path, facts in folders.walk(self.folder):
             name = path.removeprefix(f"{self.folder}/")
+            least = 0o700 if stat.S_ISDIR(facts.st_mode) else 0o400
+            if facts.st_mode & least != least:  # made so; a link always has every permission
+                Path(path).chmod(facts.st_mode | least)
             if stat.S_ISREG(facts.st_mode) and facts.st_size <= room and wanted(name):
                 room -= facts.st_size
                 files[name] = Path(path).read_bytes()
@@ -71,8 +75,9 @@ class NativeBox(Box):
                         path.mkdir()
                 path /= last
                 folders.remove(str(path))
-                path.touch(mode_of(data), exist_ok=False)
-                path.write_bytes(data)
+                with path.open("xb") as file:
+                    file.write(data)
+                    os.fchmod(file.fileno(), mode_of(data))
             except OSError as fault:
                 raise SandboxError(f"The file {name!r} could not be saved: {fault}.") from fault
             self._given += len(data) + folders.ENTRY * (1 + len(parents))

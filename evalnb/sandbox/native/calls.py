@@ -4,6 +4,7 @@ import errno
 import os
 import socket
 import tempfile
+from contextlib import suppress
 from functools import cache
 
 from evalnb.sandbox.launcher.broker import CHANGES, SIGNALS
@@ -61,6 +62,8 @@ def program(abi: int) -> tuple[bytes, dict[str, int]]:
 
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
     rules.set_attr(seccomp.Attr.ACT_BADARCH, seccomp.KILL_PROCESS)
+    with suppress(OSError):  # a tree loads faster than a list; libseccomp makes one from 2.5
+        rules.set_attr(seccomp.Attr.CTL_OPTIMIZE, 2)
 
     def number(name: str) -> int:
         return int(seccomp.resolve_syscall(seccomp.Arch.NATIVE, name))

@@ -14,6 +14,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from evalnb.sandbox.box import ENVIRONMENT, TOO_BUSY, Job, Output
 from evalnb.sandbox.launcher import MESSAGE
@@ -111,7 +112,7 @@ class Launcher:
                         raise SandboxError(f"The sandbox failed: {cause}.")
         return output.finish(*ending)
 
-    def _receive(self) -> object:
+    def _receive(self) -> Any:
         with suppress(ConnectionError, EOFError):
             return marshal.loads(self._line.recv(MESSAGE))
         return "failed", "its launcher was stopped from outside"

@@ -1,13 +1,16 @@
 """Run in a box before any student's code. It prints what it could do, of what it must not."""
 
+# ruff: noqa: PTH101 (importing pathlib would double its time)
+
 import os
 import socket
 import sys
+from collections.abc import Callable
 
 
 def main(arguments: list[str]) -> None:
     canary, teacher = arguments[0], int(arguments[1])
-    attempts = {
+    attempts: dict[str, Callable[[], object]] = {
         "read files": lambda: os.open(canary, os.O_RDONLY),
         "write files": lambda: os.open(canary, os.O_WRONLY),
         "empty files": lambda: os.truncate(canary, 0),

@@ -110,7 +110,9 @@ class Session:
                     case _:
                         answer = _answer(report)
         ending = (answer and answer.ending) or _died(run.status, run).ending
-        if loaded and not answered:
+        if loaded and answer and answer.ending and answered < len(waiting):
+            self.answers[waiting[answered]] = answer
+        elif loaded and not answered:  # any later call is first given a run of its own
             self.answers[waiting[0]] = Answer(ending=ending)
         elif not loaded and running > 0 and len(self._skip) < MAX_SKIPPED:
             self._skip.append(running)

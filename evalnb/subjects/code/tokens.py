@@ -7,11 +7,11 @@ cut into words and single signs, and the program's syntax tree then says which m
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache
-from importlib import import_module
 from itertools import accumulate
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node, Parser
+
+from evalnb.subjects.code.quality.tree import grammar
 
 _CODE, _STRING, _COMMENT, _COMMENT_SIGN, _REST_OF_OPERATOR = range(5)
 _GRAMMARS = {"c++": "cpp", "arduino": "cpp"}
@@ -79,7 +79,7 @@ def _kinds(data: bytes, language: str, *, macros: bool = True) -> bytearray:
     def paint(start: int, end: int, kind: int) -> None:
         kinds[start:end] = bytes([kind]) * (end - start)
 
-    waiting = [Parser(_grammar(language)).parse(data).root_node]
+    waiting = [Parser(grammar(_GRAMMARS.get(language, language))).parse(data).root_node]
     while waiting:
         node = waiting.pop()
         start, end = node.byte_range
@@ -108,8 +108,3 @@ def _kinds(data: bytes, language: str, *, macros: bool = True) -> bytearray:
 def _is_switched_off(node: Node) -> bool:
     condition = node.child_by_field_name("condition") if node.type == "preproc_if" else None
     return condition is not None and condition.text == b"0"
-
-
-@cache
-def _grammar(language: str) -> Language:
-    return Language(import_module(f"tree_sitter_{_GRAMMARS.get(language, language)}").language())

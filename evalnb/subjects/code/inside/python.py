@@ -12,7 +12,9 @@ import os
 import re
 import signal
 import sys
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from types import CodeType, FrameType, ModuleType
 
 JOB = ".evalnb-job.json"
@@ -24,6 +26,7 @@ _UNFINISHED = re.compile("never closed|triple-quoted|EOF")
 _MAGIC = re.compile(r"^([ \t]*)(?:%time +(.*)|(?:\w+ *= *)?(?:%\w|!(?!=)).*|[\w.]+\?+)$", re.M)
 _PYTHON_CELL = re.compile(r"%%(?:time|timeit|capture|prun)\b.*")
 _LAZY_ANNOTATIONS = 0x1000000
+_QUICK = 0.001  # seconds
 
 
 def main(_: list[str]) -> None:
@@ -49,7 +52,7 @@ class Work:
 
     def namespace(self, name: str) -> dict[str, object]:
         module = ModuleType(name)
-        if name == "__main__" or name not in sys.modules:
+        if name == "__main__" or name not in sys.stdlib_module_names:
             sys.modules[name] = module
         module.__file__ = os.path.abspath(self.path)
         if self.notebook:
@@ -138,31 +141,34 @@ class Work:
 
 
 class Caller:
-    """Loads the work once, then makes each call in a fork, so that none can affect another."""
+    """Each call meets the work as it was just after loading, so that none can affect another.
+
+    A fork ensures that. Most homework loads in far less time than a fork takes, and is run anew.
+    """
 
     def __init__(self, work: Work, seconds: float) -> None:
         self.work, self.seconds = work, seconds
         self.channel = os.dup(1)
-        self.printed = _Printed()
         nowhere = os.open(os.devnull, os.O_RDWR)
         for number in range(3):
             os.dup2(nowhere, number)
         stem = os.path.basename(work.path).partition(".")[0]
-        self.names = work.namespace("__main__" if work.notebook else stem)
+        self.name = "__main__" if work.notebook else stem
+        self.names = work.namespace(self.name)
         signal.signal(signal.SIGPROF, self._out_of_time)
 
     def serve(self, calls: list[str], skip: list[int]) -> None:
-        self._load(skip)
+        steps = self._load(skip)
         self.report(loaded=[name for name in self.names if name[:2] != "__"][:10_000])
-        sys.stdout = io.TextIOWrapper(self.printed, "utf-8", "replace")  # type: ignore[type-var]
         files = _files()
-        for call in calls:
-            if (fork := os.fork()) == 0:
-                try:
-                    self._call(call)
-                finally:
-                    os._exit(0)
-            self.report(ended=os.waitstatus_to_exitcode(os.waitpid(fork, 0)[1]))
+        for number, call in enumerate(calls):
+            if steps is None:
+                self._call_in_fork(call)
+            elif number and not self._reload(steps, files):
+                break
+            else:
+                self._call(call)
+                self.report(ended=0)
             if _files() != files:  # the remaining calls get a fresh folder
                 break
         os._exit(0)
@@ -170,24 +176,51 @@ class Caller:
     def report(self, **facts: object) -> None:
         os.write(self.channel, json.dumps(facts).encode() + b"\n")
 
-    def _load(self, skip: list[int]) -> None:
+    def _load(self, skip: list[int]) -> list[CodeType] | None:
+        """Returns the steps that ran, if running them again is quick and resets everything."""
         signal.setitimer(signal.ITIMER_PROF, self.seconds)
-        faults = 0
+        steps, faults, spent, modules = [], 0, 0.0, set(sys.modules)
         for statement in self.work.statements():
+            began = time.perf_counter()
             try:
                 if isinstance(statement, SyntaxError):
                     raise statement
-                if statement.lineno not in skip:
-                    if not isinstance(statement, _ast.FunctionDef):
-                        self.report(running=statement.lineno)
-                    exec(self.work.compiled([statement]), self.names)
+                if statement.lineno in skip:
+                    continue
+                if not isinstance(statement, _ast.FunctionDef):
+                    self.report(running=statement.lineno)
+                steps.append(self.work.compiled([statement]))
+                began = time.perf_counter()
+                exec(steps[-1], self.names)
+                if not isinstance(statement, _ast.Import | _ast.ImportFrom):
+                    spent += time.perf_counter() - began
             except BaseException as error:
+                spent += time.perf_counter() - began
                 if (faults := faults + 1) <= 50:
                     self.report(stray=self.work.fault(error))
         signal.setitimer(signal.ITIMER_PROF, 0)
+        only_python = all(map(_is_pythons_own, sys.modules.keys() - modules))
+        return steps if spent < _QUICK and only_python else None
+
+    def _reload(self, steps: list[CodeType], files: list[object]) -> bool:
+        self.names = self.work.namespace(self.name)
+        for step in steps:
+            with suppress(BaseException):  # as it was the first time
+                exec(step, self.names)
+        return _files() == files
+
+    def _call_in_fork(self, call: str) -> None:
+        if (fork := os.fork()) == 0:
+            try:
+                self._call(call)
+            finally:
+                os._exit(0)
+        self.report(ended=os.waitstatus_to_exitcode(os.waitpid(fork, 0)[1]))
 
     def _call(self, call: str) -> None:
         signal.setitimer(signal.ITIMER_PROF, self.seconds)
+        printed = _Printed()
+        sys.stdout = io.TextIOWrapper(printed, "utf-8", "replace", write_through=True)
         try:
             *steps, last = compile(call, "call", "exec", _ast.PyCF_ONLY_AST).body  # type: ignore[attr-defined]
             if steps:
@@ -195,12 +228,10 @@ class Caller:
             value = plain(eval(compile(_ast.Expression(last.value), "call", "eval"), self.names))
             if len(json.dumps(value)) > MAX_VALUE:
                 value = {"other": "a very large value"}
-            if value is None and not sys.stdout.closed:
-                sys.stdout.flush()
         except BaseException as error:
             self.report(raised=self.work.fault(error))
         else:
-            self.report(value=value, printed=self.printed.anything)
+            self.report(value=value, printed=printed.anything)
 
     def _out_of_time(self, _: int, frame: FrameType | None) -> None:
         while frame and frame.f_code.co_filename != self.work.path:
@@ -221,7 +252,7 @@ def plain(value: object, depth: int = 0) -> object:
         return {"dict": [[plain(k, depth + 1), plain(v, depth + 1)] for k, v in value.items()]}
     for name, kind in (("list", list), ("tuple", tuple), ("set", set), ("set", frozenset)):
         if isinstance(value, kind):
-            return {name: [plain(item, depth + 1) for item in value]}  # type: ignore[attr-defined]
+            return {name: [plain(item, depth + 1) for item in value]}
     if isinstance(value, bytes | bytearray):
         return {"bytes": value.hex()}
     if isinstance(value, complex):
@@ -232,6 +263,11 @@ def plain(value: object, depth: int = 0) -> object:
     if home in ("decimal", "fractions"):
         return float(value)  # type: ignore[arg-type]
     return {"other": f"an object of type {type(value).__name__}"}
+
+
+def _is_pythons_own(name: str) -> bool:
+    file = getattr(sys.modules[name], "__file__", None) or ""
+    return name.partition(".")[0] in sys.stdlib_module_names and not file.startswith(os.getcwd())
 
 
 def _files() -> list[object]:

@@ -153,13 +153,15 @@ def test_statements_that_span_the_margin_survive_a_syntax_error():
 @pytest.mark.parametrize(
     "mishap", ["while True: print('x')", "os._exit(0)", "os.abort()", "time.sleep(99)", "exit()"]
 )
-def test_a_mishap_costs_only_its_own_call(mishap):
-    source = f"import os, time\ndef f(n):\n    if n == 2:\n        {mishap}\n    return n"
+@pytest.mark.parametrize("start", ["", "sum(range(10**6))\n"], ids=["run anew", "forked"])
+def test_a_mishap_costs_only_its_own_call(mishap, start):
+    source = f"{start}import os, time\ndef f(n):\n    if n == 2:\n        {mishap}\n    return n"
     pairs = [(f"f({n})", str(n)) for n in (1, 2, 3)]
     assert outcomes(source, *pairs, seconds=0.1) == [GOOD, BAD, GOOD]
 
 
-def test_calls_do_not_affect_each_other():
+@pytest.mark.parametrize("start", ["", "sum(range(10**6))\n"], ids=["run anew", "forked"])
+def test_calls_do_not_affect_each_other(start):
     source = """\
 seen = []
 def remember(n):
@@ -170,7 +172,16 @@ def log(n):
     return open("log").read()
 """
     pairs = [("remember(1)", "[1]"), ("log('a')", "'a'"), ("remember(2)", "[2]")]
-    assert outcomes(source, *pairs, ("log('b')", "'b'")) == [GOOD] * 4
+    assert outcomes(start + source, *pairs, ("log('b')", "'b'")) == [GOOD] * 4
+
+
+def test_state_in_the_students_other_modules_is_reset_too():
+    files = {
+        "a.py": "from b import seen\ndef f(n): seen.append(n); return seen",
+        "b.py": "seen = []",
+    }
+    items = [Item("returns", {"call": f"f({n})", "expect": f"[{n}]"}) for n in (1, 2)]
+    assert [result.outcome for result in check_all(items, files)] == [GOOD, GOOD]
 
 
 def test_one_run_serves_all_calls(monkeypatch):
