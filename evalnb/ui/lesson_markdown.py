@@ -11,13 +11,14 @@ from urllib.parse import unquote
 
 import mistune
 import nh3
-from math_core import LatexError, LatexToMathML
+from latex2mathml.converter import convert
 
 from evalnb import subjects
 from evalnb.model.files import stays_inside
 from evalnb.subjects.source import listing
 
 MAX_PICTURE_BYTES = 20_000_000  # all of a lesson's together
+MAX_FORMULA = 5_000  # characters
 
 _ATTRIBUTES = {
     "a": {"href", "title"},
@@ -35,10 +36,10 @@ _MATH_TAGS = {
 _MATH_ATTRIBUTES = {
     *("display", "displaystyle", "scriptlevel", "mathvariant", "linethickness", "accent", "form"),
     *("stretchy", "symmetric", "minsize", "maxsize", "lspace", "rspace", "movablelimits", "width"),
-    *("accentunder", "style"),
+    *("accentunder", "columnalign"),
 }
-_MATH_STYLES = {"text-align", "justify-items", "padding-left", "padding-right", "color"}
 _SUFFIXES = {"python": "py", "arduino": "ino", "c++": "cpp", "javascript": "js"}
+_MACRO = re.compile(r"\\(?:\w*command|\w*environment|[egx]?def|let|Declare\w+)(?![a-z])")
 _WEB = re.compile(r"https?://", re.IGNORECASE)
 
 
@@ -50,7 +51,6 @@ class Markdown(mistune.HTMLRenderer):
         self._folder = folder.resolve()
         self._picture_bytes = 0
         self._drawn: dict[str, str] = {}
-        self._latex = LatexToMathML()
         self._parse = mistune.create_markdown(
             renderer=self, hard_wrap=True, plugins=["table", "strikethrough", "math"]
         )
@@ -101,18 +101,15 @@ class Markdown(mistune.HTMLRenderer):
         return self._math(text, block=True)
 
     def _math(self, latex: str, *, block: bool) -> str:
-        try:
-            mathml = self._latex.convert_with_local_state(latex, displaystyle=block)
-        except LatexError:
-            return f"<code>{escape(latex)}</code>"
-        return self._set_aside(
-            nh3.clean(
-                mathml,
-                tags=_MATH_TAGS,
-                attributes={"*": _MATH_ATTRIBUTES},
-                filter_style_properties=_MATH_STYLES,
-            )
-        )
+        # A macro can multiply a formula without end.
+        if len(latex) <= MAX_FORMULA and not _MACRO.search(latex):
+            with suppress(Exception):  # the converter's errors share no other base
+                known = latex.replace("{aligned}", "{align*}")
+                mathml = convert(known, display="block" if block else "inline")
+                return self._set_aside(
+                    nh3.clean(mathml, tags=_MATH_TAGS, attributes={"*": _MATH_ATTRIBUTES})
+                )
+        return f"<code>{escape(latex)}</code>"
 
     def _set_aside(self, html: str) -> str:
         self._drawn[slot := secrets.token_hex(8)] = html

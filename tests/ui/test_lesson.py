@@ -70,6 +70,13 @@ def test_nothing_in_a_lesson_runs_or_loads(shown, text):
         assert harmful not in tags
 
 
+@pytest.mark.parametrize(
+    "latex", ["{" * 4_000, "x" * 5_001, r"\newcommand{\a}{{{{{{{{{\a}}}}}}}}}\a"], ids=len
+)
+def test_a_formula_that_cannot_be_typeset_stays_text(shown, latex):
+    assert f"<code>{latex}</code>" in shown(f"${latex}$")
+
+
 def test_options_keep_their_signs(shown):
     html = shown("---QUIZ_MCQ---\n# Q\n- [x] > 5\n- [ ] #include <stdio.h>\n---END_QUIZ_MCQ---")
     assert "<span>&gt; 5</span>" in html

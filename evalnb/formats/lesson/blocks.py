@@ -53,7 +53,7 @@ _KNOWN = {*_STARTS, *map(_end_of, _STARTS)}
 @dataclass(frozen=True, slots=True)
 class Block:
     name: str
-    text: str  # without the space around it
+    text: str  # without blank lines around it; the first line keeps its indentation
     line: int  # where the text begins
 
     def fault(self, cause: object, line: int = 0) -> EvalnbError:
@@ -131,9 +131,8 @@ def cut(text: str) -> Document:
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(text.split("\n"), 1):
         whole_block = _ONE_LINE_BLOCK.fullmatch(line.strip())
-        yield from (
-            (number, part) for part in (whole_block.group(1, 3, 4) if whole_block else [line])
-        )
+        parts = map(str.strip, whole_block.group(1, 3, 4)) if whole_block else [line]
+        yield from ((number, part) for part in parts)
 
 
 def _read(
@@ -157,14 +156,15 @@ def _read(
         elif markdown and marker:
             _refuse_misspelt(marker, line, number)
         first = first or (number if line.strip() else 0)
-        held.append(line)
+        if first:
+            held.append(line)
     else:
         marker = ""
         if fences.opening and hidden > fence:
             raise EvalnbError(
                 f"line {fence}: this code fence is never closed, so it hides line {hidden}'s marker"
             )
-    return Block(name, "\n".join(held).strip(), first), number, marker
+    return Block(name, "\n".join(held).rstrip(), first), number, marker
 
 
 def _marker(line: str) -> str:

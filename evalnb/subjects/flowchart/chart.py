@@ -71,7 +71,7 @@ class Chart:
 
 def parse(text: str) -> Chart:
     """A teacher's chart, in which nothing may be left out."""
-    chart = _from_json(text) if text.lstrip().startswith("{") else _from_text(text)
+    chart = _from_json(text) if _is_json(text) else _from_text(text)
     if chart is None or not (chart.steps or chart.faults):
         raise ChartError("holds no flowchart")
     if chart.faults:
@@ -87,7 +87,7 @@ def charts_in(files: Files) -> dict[str, Chart | ChartError]:
             continue
         text = text_of(data)
         try:
-            if text.lstrip().startswith("{"):
+            if _is_json(text):
                 chart = _from_json(text)
             else:
                 chart = _from_text(text) if _reads_as_chart(text) else None
@@ -97,6 +97,10 @@ def charts_in(files: Files) -> dict[str, Chart | ChartError]:
             if chart is not None:
                 found[path] = chart
     return found
+
+
+def _is_json(text: str) -> bool:
+    return text.lstrip().startswith("{") or '"fromId"' in text
 
 
 def _statements(text: str) -> list[tuple[int, str]]:
@@ -143,7 +147,8 @@ def _from_json(text: str) -> Chart | None:
         if '"shapes"' not in text:
             return None
         raise ChartError("is not valid JSON", getattr(error, "lineno", 0)) from None
-    if not all(isinstance(saved.get(key), list) for key in ("shapes", "arrows")):
+    lists = ("shapes", "arrows")
+    if not isinstance(saved, dict) or not all(isinstance(saved.get(key), list) for key in lists):
         return None
     steps = {}
     for shape in saved["shapes"]:

@@ -55,7 +55,7 @@ def damaged(files: Files) -> list[str]:
     return [
         path
         for path, data in files.items()
-        if b'"question_id"' in data and text_of(data).lstrip().startswith(("{", "["))
+        if b'"question_id"' in data
         if len(data) > MAX_BYTES or _loads(text_of(data)) is None
     ]
 

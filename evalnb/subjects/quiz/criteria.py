@@ -104,7 +104,8 @@ def _evidence(asked: tuple[Question, ...], chosen: Choices) -> tuple[Evidence, .
         Evidence(
             chosen.path,
             part=f"answer {chosen.places[question.id]}",
-            label=verdict(question, option) + ", not scored" * question.diagnostic,
+            label=f"Question {question.number}: {verdict(question, option)}"
+            + ", not scored" * question.diagnostic,
         )
         for question in asked
         if question.id in chosen.places

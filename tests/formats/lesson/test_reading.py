@@ -74,6 +74,10 @@ def test_an_exercise_with_no_check_is_left_to_the_teacher(text):
     assert "nothing to check" in checklist.notices[0]
 
 
+def test_expected_output_keeps_its_first_lines_indentation():
+    assert lesson(EXPECTED_OUTPUT="\n *\n***\n").items[0].blanks["expect"] == " *\n***"
+
+
 def test_older_markers():
     checklist = lesson("Goals\n---LESSON_INFO---\n# Title\n---QUIZ_TOKEN---\n", INITIAL_QUIZ="?")
     assert (checklist.description, checklist.name) == ("Goals", "Title")

@@ -192,6 +192,7 @@ def test_the_answer_is_found_among_other_files():
     "files",
     [
         {"chart.json": saved(KEY)[:-9]},
+        {"chart.txt": "My chart:\n" + saved(KEY)},
         {"photo.JPG": b"\xff\xd8\0"},
         {"big": alike(MAX_STEPS + 1, [(n, n + 1) for n in range(MAX_STEPS)])},
         {"dense": alike(30, [(n // 30, n % 30) for n in range(MAX_ARROWS + 1)])},

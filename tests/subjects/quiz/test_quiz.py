@@ -213,6 +213,7 @@ def test_the_widgets_answers_survive_the_teachers_edits():
         ({"a": json.dumps(listed(0) + listed(1))}, "twice"),
         (records(0, 1, 1, 0) | from_widget(FOUR, 1, 1, 1, 0), "different answers"),
         ({"a": json.dumps(listed(0))[:-3]}, "damaged"),
+        ({"a": "My answers:\n" + json.dumps(listed(0))}, "damaged"),
         ({"a": json.dumps(listed(0)) + " " * answers.MAX_BYTES}, "damaged"),
     ],
 )
@@ -231,7 +232,7 @@ def test_the_view_marks_wrong_answers_and_escapes_them():
     evidence = check("quiz", files, questions=FOUR).evidence
     [view] = subjects.draw({path: text.encode() for path, text in files.items()}, evidence)
     assert view.html.count(MARKED) == 1
-    assert f'{MARKED}"><dt>Half of one</dt><dd>2 <strong>Wrong' in view.html
+    assert f'{MARKED}"><dt>Half of one</dt><dd>2 <strong>Question 3: Wrong' in view.html
     assert "<dt>&lt;b&gt;</dt><dd>&lt;i&gt;" in view.html
 
 
