@@ -92,7 +92,8 @@ def circuits(rng):
             theirs.append(seconds(subprocess.run, ["ngspice", "-b"], **options))
         mine, peer = statistics.median(ours), statistics.median(theirs)
         print(
-            f"Circuit of {size + 1} nodes read and graded: {mine * 1000:.2f} ms; "
+            f"Circuit of {size + 1} nodes and {len(text.splitlines()) - 1} elements, "
+            f"read and graded: {mine * 1000:.2f} ms; "
             f"ngspice solves it in {peer * 1000:.1f} ms ({peer / mine:.1f} times)"
         )
 

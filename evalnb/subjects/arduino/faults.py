@@ -117,7 +117,8 @@ class Diagnosis:
                     f"The {name} is missing from {route}.", places, f"no {following.part.noun}"
                 )
             far = self._leg_in_words(following.part, following.enters)
-        return Fault(f"Connect {near} to {far}, to make {route}.", places, "not connected")
+        label = f"connect to {near if behind else far}"
+        return Fault(f"Connect {near} to {far}, to make {route}.", places, label)
 
     def _follow(
         self, net: Net | None, wanted: list[Step], found: list[tuple[Step, Step]] | None = None

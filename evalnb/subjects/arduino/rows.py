@@ -82,7 +82,7 @@ class _Layout:
 
     def _terminal(self, net: Net) -> Terminal:
         if pins := self.nets.pins(net):
-            return Terminal(min(pins, key=lambda pin: (pin not in SUPPLIES, _order(pin))))
+            return Terminal(min(pins, key=lambda pin: (pin != GROUND, _order(pin))))
         if self.nets.is_loose(net):
             return Terminal()
         return Terminal(tag=f"net {self.numbers.setdefault(net, len(self.numbers) + 1)}")
