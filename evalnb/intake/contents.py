@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from evalnb.intake import limits, tree
 from evalnb.intake.tree import File, Folder, suffix_of
 from evalnb.model import CouldNotCheck, EvalnbError
+from evalnb.model.files import stays_inside
 from evalnb.subjects.makecode.containers import unpack
 
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
@@ -29,47 +30,49 @@ def unwrapped(folder: Folder) -> Folder:
 @dataclass
 class Contents:
     ignored: list[str]
+    opens_archives: bool = True
     files: dict[str, bytes] = field(default_factory=dict)
-    faults: list[str] = field(default_factory=list)  # each names a file that is missing here
+    problem: str = ""  # names the file at which reading stopped
     left_out: list[str] = field(default_factory=list)  # recordings too large to keep
     _count: int = 0
     _size: int = 0
 
-    def add(self, listed: Iterable[tuple[str, File]], prefix: str = "", depth: int = 0) -> None:
-        """Of two files with one path, the later counts."""
-        listed = list(listed)
-        latest = dict(listed)
+    def add(self, listed: Iterable[tuple[str, File]]) -> None:
+        try:
+            self._add_all(list(listed), "", 0)
+        except EvalnbError as fault:
+            self.problem = self.problem or str(fault)
+
+    def _add_all(self, listed: list[tuple[str, File]], prefix: str, depth: int) -> None:
+        latest = dict(listed)  # of two files with one path, the later counts
         self.ignored += [file.source for path, file in listed if latest[path] is not file]
         self.left_out += [file.source for file in latest.values() if _is_long_recording(file)]
         latest = {path: file for path, file in latest.items() if not _is_long_recording(file)}
         self._charge(latest.values())
-        zips = [path for path, file in latest.items() if file.suffix == ".zip"]
+        zips = {
+            p: file for p, file in latest.items() if file.suffix == ".zip" and self.opens_archives
+        }
+        others = {path: file for path, file in latest.items() if path not in zips}
+        for path, file in others.items():
+            self._add_file(prefix + path, file)
         # A zip that is all of the work unpacks in its own place, where a checklist looks for files.
-        in_place = len(zips) == 1 and not any(is_program(p) for p in latest if p not in zips)
-        for path, file in sorted(latest.items(), key=lambda pair: pair[1].suffix == ".zip"):
-            try:
-                if file.suffix == ".zip":
-                    where = path[: path.rfind("/") + 1] if in_place else f"{path[:-4]}/"
-                    self._add_zip(file, prefix + where, depth + 1)
-                else:
-                    self._add_file(prefix + path, file)
-            except EvalnbError as fault:
-                self.faults.append(str(fault))
-                if self._over_limit():
-                    return
+        in_place = len(zips) == 1 and not any(map(is_program, others))
+        for path, file in zips.items():
+            where = path[: path.rfind("/") + 1] if in_place else f"{path[:-4]}/"
+            self._add_zip(file, prefix + where, depth + 1)
 
     def _add_zip(self, file: File, prefix: str, depth: int) -> None:
         if depth > limits.ZIP_DEPTH:
-            raise EvalnbError(
-                f"{file.source} is nested over {limits.ZIP_DEPTH} zips deep, the limit."
-            )
+            raise EvalnbError(f"{file.source} is over {limits.ZIP_DEPTH} zips deep, the limit.")
         listed = list(unwrapped(tree.from_zip(file, self.ignored)).walk())
         if any(prefix + path in self.files for path, _ in listed):
             prefix += f"{file.name}/"
-        self.add(listed, prefix, depth)
+        self._add_all(listed, prefix, depth)
 
     def _add_file(self, path: str, file: File) -> None:
-        if path.lower().endswith(_OTHER_ARCHIVES):
+        if not stays_inside(path):
+            raise EvalnbError(f"{file.source} has a name that cannot be used for a file.")
+        if path.lower().endswith(_OTHER_ARCHIVES) and self.opens_archives:
             raise EvalnbError(f"{file.source} is a kind of archive that evalnb does not open.")
         data = file.read()
         try:
@@ -83,25 +86,15 @@ class Contents:
             self.files.update({f"{path}/{name}": text for name, text in project.items()})
 
     def _charge(self, files: Iterable[File]) -> None:
+        """Goes by declared sizes, so that a bomb is refused before any of it is unpacked."""
         for file in files:
             self._count += 1
             self._size += file.size
-            if limit := self._over_limit():
+            if self._count > limits.STUDENT_FILES or self._size > limits.STUDENT_BYTES:
+                limit = (
+                    f"{limits.STUDENT_FILES:,} files or {limits.megabytes(limits.STUDENT_BYTES)}"
+                )
                 raise EvalnbError(f"{file.source} takes this work over the limit of {limit}.")
-
-    def _over_limit(self) -> str:
-        if self._count > limits.STUDENT_FILES:
-            return f"{limits.STUDENT_FILES:,} files"
-        return limits.megabytes(limits.STUDENT_BYTES) if self._size > limits.STUDENT_BYTES else ""
-
-
-def contents_of(listed: Iterable[tuple[str, File]], ignored: list[str]) -> Contents:
-    contents = Contents(ignored)
-    try:
-        contents.add(listed)
-    except EvalnbError as fault:
-        contents.faults.append(str(fault))
-    return contents
 
 
 def _is_long_recording(file: File) -> bool:

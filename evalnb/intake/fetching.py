@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import quote
 
 from evalnb.intake import limits, links, tree, web
-from evalnb.intake.contents import contents_of
+from evalnb.intake.contents import Contents
 from evalnb.intake.links import Fetched, Repository, Share
 from evalnb.model import EvalnbError
 from evalnb.subjects.makecode.containers import Packed, another_target, project_files
@@ -81,8 +81,9 @@ def _clone(link: Repository, service: web.Service) -> Fetched:
     folder = tree.from_zip(tree.File.holding("", link.url, data), []).only_folder
     for name in filter(None, link.folder.split("/")):
         folder = folder and folder.folders.get(name)
-    contents = contents_of(folder.walk() if folder else (), [])
-    if contents.faults or not contents.files:
-        cause = next(iter(contents.faults), f"There are no files at {link.url}.")
+    contents = Contents([])
+    contents.add(folder.walk() if folder else ())
+    if contents.problem or not contents.files:
+        cause = contents.problem or f"There are no files at {link.url}."
         raise EvalnbError(f"{cause} Ask the student for a zip of just the work.")
     return Fetched(contents.files, f"{link.owner}/{link.name}")

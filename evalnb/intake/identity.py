@@ -8,12 +8,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from evalnb.intake import names
 from evalnb.model import Student
 
 WORK = "work"  # the fingerprint of someone whose name is a person's
 PROJECT = "project"  # the fingerprint of someone named after their project
+_ENOUGH = 50  # namesakes to look at, where a thousand projects may all be "Untitled"
 _FOLDER_NAMES = ("github", "blackboard", "sid", "email")
 
 
@@ -89,7 +91,7 @@ class Register:
 
     def _identified(self, claimed: Student) -> Student | None:
         for key in _keys(claimed):
-            for known in self._under(key):
+            for known in sorted(self._under(key), key=lambda known: known.name != claimed.name):
                 # A student number may be mistyped, and two rosters may both count from 1.
                 if key[0] == "sid" and not names.resemble(claimed.name, known.name):
                     continue
@@ -107,7 +109,7 @@ class Register:
         )
 
     def _under(self, *keys: object) -> list[Student]:
-        ids = dict.fromkeys(id for key in keys for id in self._ids.get(key, ()))
+        ids = dict.fromkeys(id for key in keys for id in islice(self._ids.get(key, ()), _ENOUGH))
         return [self.students[id] for id in ids]
 
     def _tell_of_guess(self, claim: Claim, known: Student) -> None:

@@ -6,6 +6,7 @@ ENTRIES = 100_000  # in one folder or zip
 ZIP_BYTES = 4_000 * MB  # what one zip may unpack to: 2,000 universal .hex files
 KEPT_BYTES = 1_000 * MB  # held in memory from one call
 FOLDER_DEPTH = 40
+PATH_LENGTH = 1_000
 ZIP_DEPTH = 3  # within one student's work
 STUDENT_FILES = 5_000
 STUDENT_BYTES = 200 * MB

@@ -8,7 +8,7 @@ from evalnb.intake import columns, limits, links, names, sheets, tables
 from evalnb.intake.columns import Role, Sheet
 from evalnb.intake.handin import Context, Handin
 from evalnb.intake.tree import File, Folder
-from evalnb.model import EvalnbError, Student
+from evalnb.model import EvalnbError, Student, text_of
 
 _LIST_NAME = re.compile(r"\b(?:links|roster|names|students|class ?list|responses)\b")
 _BULLET = re.compile(r"^\W*(?:\d{1,3}[.)]\s+)?")
@@ -18,51 +18,47 @@ _FEW_SHEETS = 3  # where there are more, sheets are what the students handed in
 
 
 def take(folder: Folder, context: Context) -> list[list[Handin]]:
-    """Removes the files that list students, and returns what each lists."""
+    """Removes the files that list students, and returns what each lists, rosters first."""
     few = sum(file.suffix in tables.SUFFIXES for file in folder.files) <= _FEW_SHEETS
     found = {}
     for file in folder.files:
-        if file.suffix == ".txt" or file.suffix in tables.SUFFIXES:
-            with suppress(EvalnbError):  # then it is some student's file
-                if handins := _read_if_list(file, context, few=few):
-                    found[file] = handins
+        with suppress(EvalnbError):  # then it is some student's file
+            if _named_as_list(file) or _reads_as_list(file, context, few=few):
+                found[file] = read_file(file, context) or []
     folder.remove(found)
-    return sorted(found.values(), key=lambda handins: not handins[0].is_empty)  # rosters first
+    context.ignored += [file.source for file, listed in found.items() if not listed]
+    if folder.entries:
+        context.notices += [
+            f"{f.source} was read as a list of students." for f in found if found[f]
+        ]
+    return sorted(found.values(), key=lambda listed: not all(one.is_empty for one in listed))
 
 
-def read_file(file: File, context: Context) -> list[Handin]:
-    """A file that the teacher gave by itself. Empty unless it is a list."""
+def read_file(file: File, context: Context) -> list[Handin] | None:
+    """What a file lists, or None if it is no list."""
     if file.suffix in tables.SUFFIXES:
         return sheets.read(_sheet(file), file.source, context)
-    if file.suffix not in (".txt", ".md") or file.size > limits.TEXT_BYTES:
-        return []
-    text = tables.decode(file.read())
+    if file.suffix not in (".txt", ".md"):
+        return None
+    text = tables.decode(file.read(limits.TEXT_BYTES))
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     people = sum(names.looks_like_name(line) and not line.islower() for line in lines)
     is_list = _named_as_list(file) or _works_in(text) > 1 or people * 4 > max(len(lines) * 3, 4)
-    return read_text(text, file.source, context) if is_list else []
-
-
-def _read_if_list(file: File, context: Context, *, few: bool) -> list[Handin]:
-    if _named_as_list(file):
-        return read_file(file, context)
-    if file.suffix == ".txt":
-        many_links = file.read(limits.TEXT_BYTES).count(b"//") > 2
-        return (
-            read_file(file, context)
-            if many_links and _works_in(tables.decode(file.read())) > 2
-            else []
-        )
-    if (not few and file.suffix != ".csv") or context.knows(file.stem):
-        return []
-    sheet = _sheet(file)
-    if sheet.columns[Role.LINK] or (few and sheets.names_its_people(sheet)):
-        return sheets.read(sheet, file.source, context)
-    return []
+    return read_text(text, file.source, context) if is_list else None
 
 
 def _named_as_list(file: File) -> bool:
-    return bool(_LIST_NAME.search(columns.key_of(file.stem)))
+    readable = file.suffix in (".txt", *tables.SUFFIXES)
+    return readable and bool(_LIST_NAME.search(columns.key_of(file.stem)))
+
+
+def _reads_as_list(file: File, context: Context, *, few: bool) -> bool:
+    if file.suffix == ".txt":
+        return _works_in(text_of(file.read(limits.TEXT_BYTES))) > 2
+    if file.suffix not in (tables.SUFFIXES if few else [".csv"]) or context.knows(file.stem):
+        return False
+    sheet = _sheet(file)
+    return bool(sheet.columns[Role.LINK]) or (few and sheets.names_its_people(sheet))
 
 
 def _works_in(text: str) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from evalnb.intake import limits, links
-from evalnb.intake.contents import contents_of, is_program
+from evalnb.intake.contents import Contents, is_program
 from evalnb.intake.handin import ASK_AGAIN, Context, Handin
 from evalnb.intake.links import Embedded, Fetched, Link, Remote, Repository, Unusable
 from evalnb.intake.tree import File, suffix_of
@@ -20,7 +20,8 @@ _NOTES = (".txt", ".url", ".webloc")
 
 def load(handin: Handin, context: Context) -> Submission:
     """All but fetching: where there is a `link`, its files are still to come."""
-    contents = contents_of(handin.files, context.ignored)
+    contents = Contents(context.ignored)
+    contents.add(handin.files)
     link = _choose_link(handin, contents.files, context)
     if isinstance(link, Embedded):
         contents.add([(link.name, File.holding(link.name, handin.source, link.data))])
@@ -38,7 +39,7 @@ def load(handin: Handin, context: Context) -> Submission:
         handin.student,
         files,
         link=link.url if isinstance(link, Remote) else "",
-        problem=f"{contents.faults[0]} {ASK_AGAIN}" if contents.faults else problem,
+        problem=f"{contents.problem} {ASK_AGAIN}" if contents.problem else problem,
         source=handin.source,
         submitted=handin.submitted,
         late=handin.late,

@@ -62,7 +62,7 @@ def better(known: str, offered: str) -> str:
 
     def merit(name: str) -> tuple[bool, ...]:
         real = looks_like_name(name) and not is_title(name)
-        return bool(name), real, " " in name, name != name.lower(), "," not in name
+        return bool(name), "/" not in name, real, " " in name, name != name.lower(), "," not in name
 
     return max(known, offered, key=merit)
 

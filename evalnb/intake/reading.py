@@ -2,16 +2,16 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from types import MappingProxyType
 
 from evalnb.intake import layouts, links, lists, tree
-from evalnb.intake.contents import contents_of, unwrapped
+from evalnb.intake.contents import Contents, unwrapped
 from evalnb.intake.filing import Filing
 from evalnb.intake.handin import Context, files_of
 from evalnb.intake.identity import Register
 from evalnb.intake.layouts import Batch
-from evalnb.intake.tree import Entry, Upload
+from evalnb.intake.tree import Entry, File, Upload
 from evalnb.model import Delivery, EvalnbError, Files, Student, Submission
 
 Source = str | os.PathLike[str] | Upload | Submission
@@ -43,14 +43,17 @@ def read(
 
 
 def read_folder(source: str | os.PathLike[str] | Upload) -> Files:
-    """A folder, zip or single file as one set of files."""
+    """A folder, zip or single file as one set of files. Archives inside it stay as they are."""
     if isinstance(source, Upload):
-        entry: Entry = unwrapped(tree.from_uploads([source], []))
+        entry: Entry = File.holding(PurePosixPath(source.name).name, source.name, source.data)
     else:
         entry = tree.from_path(Path(source), [])
-    contents = contents_of(files_of(entry), [])
-    if contents.faults:
-        raise EvalnbError(contents.faults[0])
+    if isinstance(entry, File) and entry.suffix == ".zip":
+        entry = unwrapped(tree.from_zip(entry, []))
+    contents = Contents([], opens_archives=False)
+    contents.add(files_of(entry))
+    if contents.problem:
+        raise EvalnbError(contents.problem)
     return contents.files
 
 

@@ -9,6 +9,7 @@ from evalnb.model import Student
 
 Accounts = Callable[[list[str]], dict[str, str]]
 
+_CANVAS_WITHOUT_SIS = (["student", "id", "section"], ["lastname", "firstname", "id"])
 _PARTICIPANT = re.compile(r"(?!student|pupil)[^\d]{3,30}?(\d+)", re.IGNORECASE)
 
 
@@ -43,11 +44,11 @@ def platform_roster(sheet: Sheet) -> dict[int, Student] | None:
 
 def _accounts(sheet: Sheet) -> Accounts | None:
     keys = set(sheet.keys)
-    if "id" in sheet.keys[1:3] and (
+    if "id" in keys and (
         any("sis" in key.split() for key in keys)
-        or ("section" in keys and sheet.keys[0] in ("student", "lastname"))
+        or ("section" in keys and sheet.keys[:3] in _CANVAS_WITHOUT_SIS)
     ):
-        sheet.columns[Role.NAME] = sheet.columns[Role.NAME] or [0] * (sheet.keys[1] == "id")
+        sheet.columns[Role.NAME] = sheet.columns[Role.NAME] or [0] * (sheet.keys[1:2] == ["id"])
         return lambda row: {"canvas": sheet.under(row, "id")}  # "Points Possible" has none
     if _is_worksheet(sheet):
         # Under blind marking there are no names, and "Participant 5521" has to do.

@@ -6,7 +6,7 @@ from dataclasses import replace
 from evalnb.intake import links, names, rosters, times
 from evalnb.intake.columns import Role, Sheet
 from evalnb.intake.handin import Context, Handin
-from evalnb.model import EvalnbError, Student
+from evalnb.model import EvalnbError
 
 _NO_LINK = "The response holds no link. Ask the student for the link to their work."
 
@@ -14,7 +14,9 @@ _NO_LINK = "The response holds no link. Ask the student for the link to their wo
 def is_responses(sheet: Sheet) -> bool:
     if any(column < 3 and sheet.keys[column] != "date" for column in sheet.columns[Role.TIME]):
         return True
-    return any(sheet.header[column].endswith("?") for column in sheet.columns[Role.ANSWER])
+    # A roster may well have a column "Paid?".
+    headers = (sheet.header[column] for column in sheet.columns[Role.ANSWER])
+    return sum(header.endswith("?") and len(header.split()) > 2 for header in headers) > 1
 
 
 def names_its_people(sheet: Sheet) -> bool:
@@ -25,6 +27,9 @@ def names_its_people(sheet: Sheet) -> bool:
 def read(sheet: Sheet, source: str, context: Context) -> list[Handin]:
     if not sheet.rows:
         raise EvalnbError(f"{source} has no rows of students.")
+    if {"student", "item", "outcome"} <= set(sheet.keys):
+        context.notices.append(f"{source} holds evalnb's own results, so it was not added.")
+        return []
     if (roster := rosters.platform_roster(sheet)) is not None:
         return [
             Handin(replace(student, id=str(number)), f"{source}, row {number}")
@@ -137,7 +142,7 @@ def _oldest_first(
 
 
 def _repeat_notice(attempts: list[Handin], *, sure: bool) -> str:
-    last: Student = attempts[-1].student
+    last = attempts[-1].student
     how = "" if last.email or last.accounts else ", going by the name alone"
     doubt = "" if sure else " Check that it is the latest: the dates may be day or month first."
     return (

@@ -197,6 +197,8 @@ def _grow(root: Folder, listed: Iterable[_Listed], ignored: list[str]) -> Folder
     for count, (path, size, fetch) in enumerate(listed):
         if count >= limits.ENTRIES:
             raise EvalnbError(f"{whole} holds more than the limit of {limits.ENTRIES:,} entries.")
+        if len(path) > limits.PATH_LENGTH:
+            raise EvalnbError(f"{whole} holds a path of over {limits.PATH_LENGTH:,} characters.")
         parts = path.split("/")
         if len(parts) > limits.FOLDER_DEPTH + 1:
             raise EvalnbError(f"{whole} nests folders over {limits.FOLDER_DEPTH} deep, the limit.")

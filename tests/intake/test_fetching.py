@@ -65,7 +65,7 @@ def test_fetching_again_keeps_what_came_with_the_link(api):
 
 def test_a_stored_link_brings_nothing_of_the_student_who_gave_it_first(api):
     link = api.share(BLOCKS)
-    [ada] = read_sheet(f"Name,Link,Why?\nAda,{link},Because\n").submissions
+    [ada] = read_sheet(f"Timestamp,Name,Link,Why?\n,Ada,{link},Because\n").submissions
     assert set(fetch(f"Bob {link}", stored={link: ada}).files) == {"pxt.json", *BLOCKS}
 
 

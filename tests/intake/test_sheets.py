@@ -156,6 +156,7 @@ def test_a_quizs_answers_hold_nothing_about_the_student():
         "Period 3\n\nAda Lovelace\nSam Lee\n",
         "Ada,Lovelace\nSam,Lee\n",
         "Last name,First name,Date of birth\nLovelace,Ada,10/12/2012\nLee,Sam,1/2/2012\n",
+        "Name,Paid?\nAda Lovelace,yes\nSam Lee,no\n",
         "Name;Vorname\nLovelace;Ada\nLee;Sam\n",
         "#,Student,Parent email\n1,Ada Lovelace,p@x.example\n2,Sam Lee,p@x.example\n",
     ],

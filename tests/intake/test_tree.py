@@ -116,8 +116,9 @@ BAD = {
     "unusual way": zipped({"a.py": ""}, zipfile.ZIP_BZIP2),
     "it is damaged": declaring(10, zipped({"a.py": "0" * 1_000_000})),
     "limit of 50 MB": declaring(limits.FILE_BYTES + 1, zipped({"a.py": ""})),
-    "limit of 200 MB": declaring(limits.STUDENT_BYTES + 1, zipped({"a.py": ""})),
+    "or 200 MB": declaring(limits.STUDENT_BYTES + 1, zipped({"a.py": ""})),
     "limit of 5,000 files": zipped({f"{n}.py": "" for n in range(limits.STUDENT_FILES)}),
+    "1,000 characters": zipped({"a" * (limits.PATH_LENGTH + 1): ""}),
     "nests folders": zipped({"a/" * (limits.FOLDER_DEPTH + 1) + "a.py": ""}),
 }
 
@@ -158,7 +159,7 @@ def test_limits_on_a_whole_class(tmp_path, monkeypatch, limit, cause):
 
 
 def test_read_folder(tmp_path):
-    files = {"tests/t.py": "t", "a.py": "a", ".codeclimate.yml": "c"}
+    files = {"tests/t.py": "t", "a.py": "a", ".codeclimate.yml": "c", "d.zip": "", "d.tar": ""}
     expected = {path: text.encode() for path, text in files.items()}
     wrapped = zipped({f"task/{path}": text for path, text in files.items()})
     root = folder(tmp_path, files | {".git/HEAD": "", "p3.evalnb": ""})

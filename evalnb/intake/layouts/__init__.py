@@ -46,11 +46,11 @@ def batches(source: Entry, context: Context) -> Iterator[Batch]:
         raise EvalnbError(
             f"{source.source} is a gradebook, not work. Open it in place of adding it."
         )
+    elif found := _download(Folder("", "", [source]), context):
+        yield from found
     else:
-        alone = Folder("", "", [source])
-        yield from _download(alone, context) or [
-            lists.read_file(source, context) or plain.read(alone, context)
-        ]
+        listed = lists.read_file(source, context)
+        yield [plain.as_student(source, context)] if listed is None else listed
 
 
 def _in_folder(folder: Folder, context: Context, *, packed: bool) -> Iterator[Batch]:

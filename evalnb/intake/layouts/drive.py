@@ -9,7 +9,6 @@ from evalnb.intake.tree import Folder
 from evalnb.model import Student
 
 _DOWNLOAD = re.compile(r"-\d{8}T\d{6}Z-(?:\d+-)?\d{3}\b|(?:^|/)Classroom/")
-_NO_NAME = "Google Drive does not say whose file this is."
 
 
 def is_download(folder: Folder) -> bool:
@@ -17,23 +16,25 @@ def is_download(folder: Folder) -> bool:
 
 
 def take(folder: Folder, context: Context) -> list[Handin]:
-    if folder.folders:
-        return []
     stems = {file: names.before_clash(file.stem) for file in folder.files}
     sides = {file: _sides(stem) for file, stem in stems.items()}
     uses = Counter(side for pair in sides.values() for side in set(pair))
-    copies = Counter(stem + file.suffix for file, stem in stems.items())
-    from_template = sum(any(uses[side] > 1 for side in pair) for pair in sides.values())
-    if not is_download(folder) and from_template * 2 <= len(stems):
+    from_template = [
+        pair
+        for pair in sides.values()
+        if any(uses[side] > 1 for side in pair) and _name(pair, uses, context)
+    ]
+    if folder.folders or not (is_download(folder) or len(from_template) * 2 > len(stems)):
         return []
+    copies = Counter(stem + file.suffix for file, stem in stems.items())
     handins: dict[str, Handin] = {}
     strays = []
     for file, stem in stems.items():
         name = _name(sides[file] or (stem,), uses, context)
         if not name or copies[stem + file.suffix] > 1:
-            strays.append(stray(file, _NO_NAME))
+            strays.append(stray(file, "Google Drive does not say whose file this is."))
             continue
-        title = stem.removeprefix(f"{name} - ").removesuffix(f" - {name}").strip(". ") or name
+        title = stem.removeprefix(f"{name} - ").removesuffix(f" - {name}")
         handin = handins.setdefault(name, Handin(Student(name, name), file.source))
         handin.files += files_of(file, title + file.suffix)
     folder.files.clear()

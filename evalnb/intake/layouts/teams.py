@@ -7,7 +7,7 @@ from evalnb.intake.tree import Folder
 from evalnb.model import EvalnbError, Student
 
 _VERSION = re.compile(
-    r"(?:vers\w+|wersja|verze|версия|版本|バージョン|버전) ?(\d{1,6})", re.IGNORECASE
+    r"(?:vers[^\W\d]+|wersja|verze|версия|版本|バージョン|버전) ?(\d{1,6})", re.IGNORECASE
 )
 
 

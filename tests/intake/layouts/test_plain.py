@@ -137,3 +137,13 @@ def test_a_missing_path_is_an_error(source):
 
 def test_an_empty_source_says_so(tmp_path):
     assert "holds no work" in intake.read([tmp_path], []).notices[0]
+
+
+def test_results_exported_into_the_class_folder_are_not_a_roster():
+    results = "student,item,outcome\nada,1,Looks good\nada,2,Needs work\n"
+    delivery = read_zip({"ada.py": "", "grades.csv": results})
+    assert (names(delivery), delivery.ignored) == (["ada"], ("download.zip/grades.csv",))
+
+
+def test_numbered_files_are_students():
+    assert names(read_zip({"Dice - 1.py": "", "Dice - 2.py": ""})) == ["Dice - 1", "Dice - 2"]
