@@ -3,7 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.driver import Driver
 from tests.browser.lab import LAPTOP, Lab, chromium, chromium_path, serve
+from tests.share_api import ShareApi
 from tests.support import unavailable
 
 expect.set_options(timeout=30_000)
@@ -35,3 +37,22 @@ def lab(shared_lab, tmp_path):
     yield lab
     assert not lab.outside
     assert not [error for error in lab.errors if "evalnb/" in error]
+
+
+@pytest.fixture
+def ui(lab, tmp_path):
+    """The workbench of a user who has never opened it before."""
+    lab.page.evaluate("localStorage.clear()")
+    lab.run(
+        "import os, ipywidgets\nipywidgets.Widget.close_all()\n"
+        f"os.environ['JUPYTER_DATA_DIR'] = {str(tmp_path / 'data')!r}"
+    )
+    yield Driver(lab)
+    lab.run("import os\nos.environ.pop('BINDER_PORT', None)")
+
+
+@pytest.fixture
+def share_api(lab):
+    with ShareApi() as api:
+        lab.run(f"__import__('os').environ.update({api.environment!r})")
+        yield api

@@ -72,5 +72,8 @@ export function onKey(store, event) {
   const action = !event.defaultPrevented && actionFor(store, event);
   if (!action) return;
   event.preventDefault();
+  // Else a button clicked earlier would take the next Enter.
+  const inGrid = store.tab === "class" && Object.values(BY_TAB.class).includes(action);
+  if (inGrid) store.root.querySelector(".grid")?.focus({ preventScroll: true });
   action(store);
 }

@@ -25,6 +25,8 @@ class Desk:
         hide_names: bool,
     ) -> None:
         self.book = book
+        self._opened = book.path
+        self._sequel = memory.sequel(book.path)
         self.restored = self._restore_checklist()
         self.history = History()
         self.uploads = Uploads()
@@ -39,6 +41,12 @@ class Desk:
             self.runner.automatic = auto_run
             self.runner.catch_up()
 
+    def settle(self) -> None:
+        """Notes which file is in use: after a restart, the cell opens the one that it names."""
+        memory.set_sequel(self._opened, self.book.path)
+        self._sequel = None
+        self.feed.touch()
+
     def _restore_checklist(self) -> bool:
         if self.book.path or self.book.checklist.items or not (kept := memory.unsaved()):
             return False
@@ -52,6 +60,7 @@ class Desk:
             "file": path and path.name,
             # The browser keeps unsaved typing under this name.
             "key": str(path or memory.notebook()),
+            "sequel": self._sequel and {"path": str(self._sequel), "name": self._sequel.name},
             "undownloaded": self.book.changed_since_download,
             "binder": any(name.startswith("BINDER_") for name in os.environ),
             "run": self.runner.progress,

@@ -2,11 +2,11 @@
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from evalnb.model import View
+from evalnb.model import Student, View
 from evalnb.model.files import fingerprint
 from evalnb.model.record import Record
 
@@ -17,6 +17,17 @@ _SHOWN = re.compile(r'((?<=>)[^<]+|(?:(?<= alt=")|(?<= title=")|(?<= aria-label=
 def aliases_of(ids: Sequence[str]) -> dict[str, str]:
     """Numbered in an order that has nothing to do with the alphabet."""
     return {id: f"Student {n}" for n, id in enumerate(sorted(ids, key=fingerprint), 1)}
+
+
+def with_aliases(text: str, students: Sequence[Student]) -> str:
+    aliases = aliases_of([student.id for student in students])
+    named = {s.name: aliases[s.id] for s in students if s.name and s.name in text}
+    return re.sub(_any_of(named), lambda found: named[found[0]], text) if named else text
+
+
+def _any_of(texts: Iterable[str]) -> str:
+    longest_first = sorted(texts, key=len, reverse=True)
+    return "|".join(rf"(?<!\w){re.escape(text)}(?!\w)" for text in longest_first)
 
 
 class Disguise:
@@ -62,5 +73,4 @@ class Disguise:
         """Links, the student's files, and the entry that they came from."""
         work = self._record.submission
         known = filter(None, [*self._paths, work.source if work else ""])
-        paths = [rf"(?<!\w){re.escape(path)}(?!\w)" for path in sorted(known, key=len)[::-1]]
-        return re.compile("|".join([_LINK, *paths]))
+        return re.compile(f"{_LINK}|{_any_of(known)}".rstrip("|"))

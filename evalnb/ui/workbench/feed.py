@@ -9,7 +9,7 @@ from evalnb.gradebook import Gradebook
 from evalnb.model import EvalnbError
 from evalnb.model.record import Record
 from evalnb.ui.workbench import memory, shapes
-from evalnb.ui.workbench.disguise import Disguise, aliases_of
+from evalnb.ui.workbench.disguise import Disguise, aliases_of, with_aliases
 
 _LEAST_PAUSE = 0.1  # seconds in which changes are gathered
 _PAUSE_PER_SECOND_SPENT = 8  # so that telling of a run takes little of its time
@@ -62,6 +62,10 @@ class Feed:
         alias = self._aliases.get(record.student.id, "Student")
         return Disguise(record, alias if self.hide_names else None)
 
+    def unnamed(self, text: str) -> str:
+        """A message about the class, with aliases for names while those are hidden."""
+        return with_aliases(text, self._book.students) if self.hide_names else text
+
     def say(self, text: str, notices: Iterable[str] = (), *, error: bool = False) -> None:
         self._send({"said": {"text": text, "notices": list(notices), "error": error}})
 
@@ -73,8 +77,9 @@ class Feed:
             if timer:
                 timer.cancel()
                 started = time.thread_time()
-                self._revision = self._book.revision
+                revision = self._book.revision
                 self._send({"news": self._news(touched)})
+                self._revision = revision  # only now, so that news that failed is told later
                 spent = time.thread_time() - started
                 self._pause = min(max(_LEAST_PAUSE, spent * _PAUSE_PER_SECOND_SPENT), 1)
 

@@ -61,6 +61,23 @@ def keep_unsaved(checklist: Checklist) -> None:
         _write(_folder("unsaved") / f"{notebook()}.json", checklist.to_json())
 
 
+def _sequel_note(opened: Path | None) -> Path:
+    return _folder("sequels") / fingerprint(notebook(), str(opened))
+
+
+def sequel(opened: Path | None) -> Path | None:
+    """The file in which work went on, last time that this notebook's cell opened `opened`."""
+    with suppress(OSError):
+        path = Path(_sequel_note(opened).read_text("utf-8"))
+        if path.is_file() and path != opened:
+            return path
+    return None
+
+
+def set_sequel(opened: Path | None, path: Path | None) -> None:
+    _write(_sequel_note(opened), str(path or ""))
+
+
 def recent_path(id: str) -> Path:
     return _folder("recent") / f"{Path(id).name}.json"
 

@@ -87,5 +87,5 @@ def _summary(ran: Ran) -> str:
         return f"Cancelled after {checks}. Run goes on from there."
     if not ran.checked:
         return "Nothing new to check."
-    failed = f" {ran.could_not_check:,} could not be made." if ran.could_not_check else ""
+    failed = f" “Could not check”: {ran.could_not_check:,}." if ran.could_not_check else ""
     return f"Ran {checks}.{failed}"

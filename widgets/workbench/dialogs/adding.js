@@ -1,6 +1,6 @@
 // Adding work, and giving unmatched entries to their students.
 import { Button } from "../parts/controls.js";
-import { Dialog, Labelled } from "../parts/dialog.js";
+import { Aside, Dialog, Labelled } from "../parts/dialog.js";
 import { DropZone } from "../parts/drop.js";
 import { useKeptText } from "../parts/field.js";
 import { html, useState, useStore } from "../parts/html.js";
@@ -10,20 +10,22 @@ import { send } from "../state/files.js";
 export function WorkForm() {
   const store = useStore();
   const [text, setText] = useKeptText("pasted");
+  const [assignment, setAssignment] = useState("");
   const add = async (files) => {
-    if (!(await addWork(store, files, files ? "" : text))) return;
+    if (!(await addWork(store, files, files ? "" : text, assignment))) return;
     if (!files) setText("");
     store.set({ dialog: null });
   };
   return html`<div class="work-form">
     <${DropZone} multiple folders title="Drop files or a folder here" onFiles=${add}
       text="A download from your school's system, a form's response sheet, a zip, or the students' own files." />
-    <div>
+    <div class="pasted">
       <${Labelled} as="textarea" data-first label="Or paste names and links" rows="8" value=${text} onType=${setText}
         hint="One student a line. The name of a folder beside this notebook works too."
         placeholder=${"Ada  https://makecode.com/_…\nBo  https://makecode.com/_…"} />
       <${Button} look="primary" disabled=${!text.trim() || !!store.busy} onClick=${() => add(null)}>Add<//>
     </div>
+    <${Aside} label="If a Teams download holds several assignments, name the one to take" value=${assignment} onType=${setAssignment} />
   </div>`;
 }
 

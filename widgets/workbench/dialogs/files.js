@@ -1,6 +1,6 @@
 // Reports and grades out; a downloaded gradebook back in.
 import { Button } from "../parts/controls.js";
-import { Dialog } from "../parts/dialog.js";
+import { Aside, Dialog } from "../parts/dialog.js";
 import { Browse, DropZone } from "../parts/drop.js";
 import { html, useAnswer, useState, useStore } from "../parts/html.js";
 import { count } from "../parts/words.js";
@@ -34,10 +34,8 @@ export function Exports() {
     <ul class="listed kinds">
       ${kinds.map((kind) => html`<${Kind} key=${kind.id} kind=${kind} assignment=${assignment} />`)}
     </ul>
-    <label class="row">
-      <small>The assignment's name in Canvas, if it is not the checklist's</small>
-      <input class="gap" placeholder=${store.checklist.name} value=${assignment} onInput=${(event) => setAssignment(event.target.value)} />
-    </label>
+    <${Aside} label="The assignment's name in Canvas, if it is not the checklist's" placeholder=${store.checklist.name}
+      value=${assignment} onType=${setAssignment} />
   <//>`;
 }
 

@@ -1,5 +1,6 @@
-import { Dialog } from "../parts/dialog.js";
-import { html } from "../parts/html.js";
+import { Button } from "../parts/controls.js";
+import { Dialog, open } from "../parts/dialog.js";
+import { html, useStore } from "../parts/html.js";
 
 const KEYS = [
   [["j", "k"], "Next and previous student"],
@@ -21,3 +22,8 @@ export const Help = () => html`<${Dialog} title="Keyboard shortcuts">
     ${KEYS.map(([keys, what]) => html`<dt>${keys.map((key) => html`<kbd>${key}</kbd>`)}</dt><dd>${what}</dd>`)}
   </dl>
 <//>`;
+
+export function HelpButton() {
+  const store = useStore();
+  return html`<${Button} icon="keyboard" label="Keyboard shortcuts" onClick=${() => open(store, Help)} />`;
+}

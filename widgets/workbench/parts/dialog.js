@@ -48,3 +48,11 @@ export function Labelled({ label, hint, value, onType, as = "input", ...rest }) 
     <${as} value=${value} onInput=${(event) => onType(event.target.value)} ...${rest} />
   </label>`;
 }
+
+/** A box that few will need, with its label beside it. */
+export function Aside({ label, onType, ...rest }) {
+  return html`<label class="row">
+    <small>${label}</small>
+    <input class="gap" onInput=${(event) => onType(event.target.value)} ...${rest} />
+  </label>`;
+}

@@ -1,7 +1,7 @@
 // What the workbench has to say: progress, errors, and what has just been done.
 import { undo } from "../state/actions.js";
 import { Button } from "./controls.js";
-import { html, useEffect, useStore } from "./html.js";
+import { html, useEffect, useRef, useStore } from "./html.js";
 import { Icon } from "./icons.js";
 
 const SHOWN_FOR = 6000; // milliseconds; errors and notices stay until they are closed
@@ -10,13 +10,15 @@ export function Messages() {
   const store = useStore();
   const { message, busy } = store;
   const close = () => store.set({ message: null });
+  const box = useRef();
   useEffect(() => {
+    if (message?.error) box.current.scrollIntoView({ block: "nearest" });
     if (!message || message.error || message.notices.length) return;
     const timer = setTimeout(close, SHOWN_FOR * (message.undo ? 2 : 1));
     return () => clearTimeout(timer);
   }, [message]);
   const undoable = message?.undo && message.changes === store.status.history.changes;
-  return html`<div class="messages" role="status">
+  return html`<div class="messages" ref=${box} role="status">
     ${busy && html`<div class="message"><${Icon} name="spin" /><div>${busy}</div></div>`}
     ${
       message &&

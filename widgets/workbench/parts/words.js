@@ -2,7 +2,11 @@ export const count = (n, one, many = `${one}s`) => `${n.toLocaleString()} ${n ==
 
 export const number = (n) => String(Math.round(n * 100) / 100);
 
-export const score = (row) => (row.outOf ? `${number(row.points)} / ${number(row.outOf)}` : "–");
+/** Where nothing is decided yet it is blank, never zero. */
+export function score({ points, outOf, cells }) {
+  const decided = cells.some((cell) => cell.points !== null);
+  return outOf ? `${decided ? number(points) : "–"} / ${number(outOf)}` : "–";
+}
 
 export const when = (time) =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

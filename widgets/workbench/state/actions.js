@@ -33,12 +33,11 @@ export async function undoably(store, text, command, given) {
 
 export async function save(store) {
   if (!(await store.act("save"))) return;
-  const notice = "Every change now goes into it. Open it another day from the Home tab.";
-  store.say({ text: `Saved as “${store.status.file}”, beside this notebook.`, notices: [notice] });
+  store.say({ text: `Saved as “${store.status.file}”. Every change now goes into it.` });
 }
 
-export async function addWork(store, files, text) {
-  const reply = await send(store, "add_work", files, { text }, "Loading the work…");
+export async function addWork(store, files, text, assignment) {
+  const reply = await send(store, "add_work", files, { text, assignment }, "Loading the work…");
   if (!reply) return false;
   const { students, ...told } = reply.value;
   if (students.length === 1) store.show(students[0]);

@@ -14,6 +14,6 @@ export const LOOKS = {
   [NEEDS_WORK]: { tone: "bad", icon: "close" },
   [NOT_APPLICABLE]: { tone: "plain", icon: "dash" },
   [COULD_NOT_CHECK]: { tone: "warn", icon: "alert" },
-  [NOT_STARTED]: { tone: "blank", icon: "ring" },
-  [IN_PROGRESS]: { tone: "blank", icon: "spin" },
+  [NOT_STARTED]: { tone: "open", icon: "ring" },
+  [IN_PROGRESS]: { tone: "open", icon: "spin" },
 };

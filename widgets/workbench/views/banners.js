@@ -3,6 +3,7 @@ import { OpenBook } from "../dialogs/files.js";
 import { Button, Notice } from "../parts/controls.js";
 import { open } from "../parts/dialog.js";
 import { html, useStore } from "../parts/html.js";
+import { openBook } from "../state/actions.js";
 import { download } from "../state/files.js";
 
 function Binder() {
@@ -12,10 +13,20 @@ function Binder() {
     <${Button} look=${behind ? "primary" : ""} icon="download" onClick=${() => download(store, "download_book")}>
       Download gradebook
     <//>
-    <${Button} icon="upload" onClick=${() => open(store, OpenBook)}>Upload gradebook…<//>`;
+    <${Button} icon="upload" onClick=${() => open(store, OpenBook)}>Upload…<//>`;
   return html`<${Notice} tone=${behind ? "warn" : "plain"} icon=${behind ? "alert" : "check"} action=${action}>
-    <b>${behind ? "You have changes that are not downloaded." : "No changes to download."}</b>
-    ${" "}Binder forgets everything soon after you leave.
+    <b>${behind ? "Changes not downloaded." : "No changes to download."}</b>
+    ${" "}Binder forgets them when you leave.
+  <//>`;
+}
+
+function Sequel({ path, name }) {
+  const store = useStore();
+  const action = html`
+    <${Button} look="primary" onClick=${() => openBook(store, null, path)}>Open it<//>
+    <${Button} onClick=${() => store.act("stay")}>Stay here<//>`;
+  return html`<${Notice} icon="book" action=${action}>
+    Last time, you went on working in <b>${name}</b>.
   <//>`;
 }
 
@@ -40,6 +51,7 @@ export function Banners() {
     <//>`
     }
     ${store.drafts.failed.map((draft) => html`<${Unsaved} draft=${draft} />`)}
+    ${store.status.sequel && html`<${Sequel} ...${store.status.sequel} />`}
     ${store.status.binder && html`<${Binder} />`}
   </div>`;
 }

@@ -45,7 +45,7 @@ export function Blank({ item, blank }) {
   return html`<${Field}
     look="blank ${prose || numeric ? "" : "code"}"
     place=${placeOf(item, name)}
-    placeholder=${label}
+    placeholder=${blank.fault || item.template.includes(`{${name}}`) ? label : "optional"}
     spellcheck=${prose}
     eager=${numeric}
     offer=${() => blank.suggestions}

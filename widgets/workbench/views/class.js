@@ -1,6 +1,7 @@
 // The whole class: the grid, the chosen result, and the chart.
 import { AddWork, Unmatched, WorkForm } from "../dialogs/adding.js";
 import { Exports } from "../dialogs/files.js";
+import { HelpButton } from "../dialogs/help.js";
 import { Button, Notice, Search } from "../parts/controls.js";
 import { open } from "../parts/dialog.js";
 import { useDrop } from "../parts/drop.js";
@@ -79,6 +80,7 @@ export function Class() {
     <header class="row">
       <${Search} label="Find a student" value=${store.listing.search} onSearch=${(search) => store.list({ search })} />
       <${Filters} />
+      <${HelpButton} />
       <${Button} icon="add" onClick=${() => open(store, AddWork)}>Add work<//>
       <${Button} icon="download" onClick=${() => open(store, Exports)}>Reports and grades<//>
     </header>

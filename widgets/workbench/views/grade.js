@@ -1,4 +1,5 @@
 // One student's results.
+import { HelpButton } from "../dialogs/help.js";
 import { Attempts, Rename } from "../dialogs/student.js";
 import { Button, Empty, Menu } from "../parts/controls.js";
 import { open } from "../parts/dialog.js";
@@ -18,7 +19,7 @@ function Heading() {
     ["Earlier attempts…", record?.attempts > 1 && (() => open(store, Attempts))],
     ["Fetch the link again", record?.work?.linked && (() => fetchAgain(store, student))],
     "-",
-    ["Rename…", !store.model.get("hide_names") && (() => open(store, Rename))],
+    ["Rename…", !store.checklist.hidden && (() => open(store, Rename))],
     [
       "Remove from the class",
       () => undoably(store, "Student removed.", "remove_student", { student }),
@@ -61,9 +62,7 @@ export function Grade() {
   }, [student, current]);
   if (!store.row) {
     return html`<section class="pane" aria-label="Results">
-      <${Empty} icon="group" title="Nobody to grade yet" text="Paste a link on the right, or add the whole class.">
-        <${Button} onClick=${() => store.set({ tab: "class" })}>Go to the class<//>
-      <//>
+      <${Empty} icon="group" title="Nobody to grade yet" text="A student's results show here, beside their work." />
     </section>`;
   }
   const card = (item, column) => {
@@ -88,6 +87,7 @@ export function Grade() {
     <footer>
       <${NoteField} key=${student} name="comment" label="Overall comment" placeholder="Overall comment"
         place=${comment} value=${store.record?.comment} />
+      <${HelpButton} />
     </footer>
   </section>`;
 }

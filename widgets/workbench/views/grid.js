@@ -22,9 +22,20 @@ function Cell({ cell, item, column, active }) {
   const label = [cell.outcome, part, ...signs.map(([, words]) => words)].filter(Boolean).join(", ");
   return html`<div role="gridcell" id=${active ? "active" : undefined} aria-selected=${active}
     aria-label=${label} title=${label} data-column=${column}>
-    <span class="mark ${tone}"><${Icon} name=${icon} />${part}</span>
-    ${signs.length > 0 && html`<span class="signs">${signs.map(([name]) => html`<${Icon} name=${name} />`)}</span>`}
+    <span class="mark ${tone}"><${Icon} name=${icon} />${part}
+      ${signs.length > 0 && html`<span class="signs">${signs.map(([name]) => html`<${Icon} name=${name} />`)}</span>`}
+    </span>
   </div>`;
+}
+
+// Preact skips an element that it is given again, and a cell's data is replaced when it changes.
+const drawn = new WeakMap();
+
+function cellOf(cell, item, column, active) {
+  const fresh = () => html`<${Cell} ...${{ cell, item, column, active }} />`;
+  if (active) return fresh();
+  if (!drawn.has(cell)) drawn.set(cell, fresh());
+  return drawn.get(cell);
 }
 
 function Head({ by, text, look }) {
@@ -52,13 +63,10 @@ function Row({ row, index }) {
     <div role="rowheader" class="first">
       <span class="who" title=${row.name}>${row.name}</span>${tag && html`<small class="tag">${tag}</small>`}
     </div>
-    ${row.cells.map(
-      (cell, column) => html`<${Cell} cell=${cell} item=${store.items[column]} column=${column}
-      active=${present && store.items[column].id === store.item} />`,
-    )}
+    ${row.cells.map((cell, n) => cellOf(cell, store.items[n], n, present && n === store.column))}
     <div role="gridcell" class="last" title=${row.incomplete ? "Some points are undecided" : undefined}>
-      ${row.missing && !row.points ? "–" : score(row)}
-      ${row.incomplete && !row.missing && html`<small>incomplete</small>`}
+      ${score(row)}
+      ${row.incomplete && row.cells.some((cell) => cell.points !== null) && html`<small>incomplete</small>`}
     </div>
   </div>`;
 }

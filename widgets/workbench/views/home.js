@@ -39,9 +39,9 @@ export function Home() {
     <div class="cards starts">
       <${Card} icon="add" title="New checklist" text="Compose it from the catalog of criteria."
         onClick=${() => newChecklist(store)} />
-      <${Card} icon="wand" look="violet" title="From a model solution" text="Get a draft that your own solution passes."
+      <${Card} icon="wand" look="violet" title="From a model solution" text="Get a draft that your solution passes."
         onClick=${() => open(store, FromSolution)} />
-      <${Card} icon="upload" look="teal" title="Import checklist" text="A saved checklist, a lesson or a Code FREAK task."
+      <${Card} icon="upload" look="teal" title="Import checklist" text="From a file, a lesson or a task."
         onClick=${() => open(store, ImportChecklist)} />
     </div>
     <${Shelf} title="Gradebooks in this folder" cards=${books.map(

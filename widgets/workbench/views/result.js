@@ -49,7 +49,7 @@ function Findings({ item, result, place }) {
     ${result.feedback && html`<p class="feedback">${result.feedback}</p>`}
     ${item.use === "ask_ai" && [NOT_STARTED, COULD_NOT_CHECK].includes(result.automatic) && html`<${AiNotice} />`}
     ${
-      (result.expected || result.actual) &&
+      result.expected !== result.actual &&
       html`<div class="compared">
       <${Text} label="Expected" text=${result.expected} /><${Text} label="Actual" text=${result.actual} />
     </div>`

@@ -64,8 +64,10 @@ function LinkBox() {
 }
 
 function Title({ row, work }) {
-  const title = work?.title || work?.source || (row ? `${row.name}'s work` : "Work");
+  const title = work?.title || (row ? `${row.name}'s work` : "Work");
   const facts = [
+    work?.title && work.title !== row.name && row.name,
+    !work?.link && work?.source,
     work?.link &&
       html`<a href=${work.link} target="_blank" rel="noopener noreferrer">${work.link}</a>`,
     work?.submitted && when(work.submitted),
@@ -104,7 +106,9 @@ export function Work() {
       ${
         !row &&
         html`<${Empty} icon="link" title="No work yet"
-        text="Paste a link above or drop a file here to try your checklist. Add a whole class under Class." />`
+        text="Paste a link above, or drop a file here, to try your checklist on it.">
+        <${Button} icon="group" onClick=${() => store.set({ tab: "class" })}>Add a whole class<//>
+      <//>`
       }
     </div>
   </section>`;

@@ -25,6 +25,12 @@ def upload(desk: Desk, token: str, size: int, data: memoryview) -> None:
 def save(desk: Desk) -> None:
     taken = {path.stem for path in Path.cwd().glob("*.evalnb")}
     desk.book.save_as(f"{unused(_stem(desk), taken)}.evalnb")
+    desk.settle()
+
+
+@command
+def stay(desk: Desk) -> None:
+    desk.settle()
 
 
 @slow_command
@@ -39,6 +45,7 @@ def open_book(desk: Desk, parcel: Parcel | None = None, path: str = "") -> None:
     else:
         desk.book.open(path)
     desk.history.clear()
+    desk.settle()
 
 
 @command

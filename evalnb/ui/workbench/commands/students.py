@@ -14,13 +14,16 @@ from evalnb.ui.workbench.uploads import Parcel
 
 def _told(desk: Desk, added: Added) -> Json:
     desk.runner.catch_up()
-    text, *notices = repr(added).splitlines()
+    text, *notices = desk.feed.unnamed(repr(added)).splitlines()
     return {"text": text, "notices": notices, "students": added.students}
 
 
 @slow_command
-def add_work(desk: Desk, parcel: Parcel | None = None, text: str = "") -> Json:
-    return _told(desk, desk.book.add(*desk.uploads.take(parcel) if parcel else [text.strip()]))
+def add_work(
+    desk: Desk, parcel: Parcel | None = None, text: str = "", assignment: str = ""
+) -> Json:
+    sources = desk.uploads.take(parcel) if parcel else [text.strip()]
+    return _told(desk, desk.book.add(*sources, assignment=assignment.strip()))
 
 
 @slow_command
