@@ -93,6 +93,19 @@ def test_blanks_are_filled_in_the_sentence_and_an_empty_one_does_not_run(ui):
     assert sentences[1].endswith("Is it fun? ⏎ Is it fair?")
 
 
+def test_options_and_a_bulky_blank_unfold(ui):
+    chart = "\n".join(f'{n}[rect] "Step {n}"' for n in "abcde") + "\na --> b"
+    ui.open(f"book = evalnb.Gradebook()\nbook.add_criterion('flowchart', expect={chart!r})")
+    expect(ui.box("expect")).to_have_count(0)
+    ui.entries.locator(".block").click()
+    expect(ui.box("expect")).to_have_value(chart)
+    ui.app.get_by_role("checkbox", name="allow extra arrows").click()
+    ui.box("title").fill("Has every step")
+    ui.press("Enter")
+    assert ui.saved("book.columns[0].sentence") == "Has every step"
+    assert ui.saved("'allow_extra_arrows' in book.columns[0].item.blanks")
+
+
 def test_export_and_import_by_browsing_and_dropping(ui, tmp_path):
     ui.open("book = evalnb.Gradebook()\nbook.checklist = 'dice'")
     name, data = ui.download(lambda: ui.menu("Export checklist"))

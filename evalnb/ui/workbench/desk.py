@@ -74,4 +74,4 @@ def _ai() -> dict[str, str] | None:
         chosen = endpoint()
     except EvalnbError:  # set wrongly in the environment, which each Ask AI result explains
         return None
-    return chosen and {"url": chosen.url, "host": chosen.host, "model": chosen.model}
+    return {"url": chosen.url, "host": chosen.host, "model": chosen.model} if chosen else None

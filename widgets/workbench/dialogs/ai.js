@@ -27,7 +27,7 @@ export function AiSettings() {
   const use = async (given) => {
     if (!(await store.act("use_ai", given))) return;
     store.set({ dialog: null });
-    store.say({ text: whereTo(store.status.ai) });
+    store.say({ text: `${whereTo(store.status.ai)}${given.url ? " Press Run to ask." : ""}` });
   };
   const off =
     ai && html`<span class="gap"><${Button} onClick=${() => use({ url: "" })}>Turn off<//></span>`;

@@ -45,7 +45,7 @@ export function Blank({ item, blank }) {
   return html`<${Field}
     look="blank ${prose || numeric ? "" : "code"}"
     place=${placeOf(item, name)}
-    placeholder=${blank.fault || item.template.includes(`{${name}}`) ? label : "optional"}
+    placeholder=${blank.fault || inSentence(item, blank) ? label : "optional"}
     spellcheck=${prose}
     eager=${numeric}
     offer=${() => blank.suggestions}
@@ -53,12 +53,17 @@ export function Blank({ item, blank }) {
   />`;
 }
 
-export function Sentence({ item }) {
+export const inSentence = (item, blank) => item.template.includes(`{${blank.name}}`);
+
+export function Sentence({ item, onUnfold }) {
   if (!item.template) return html`<div class="sentence">${item.sentence}</div>`;
-  const blankOf = (name) => item.blanks.find((blank) => blank.name === name);
-  return html`<div class="sentence">
-    ${partsOf(item.template).map((part, n) =>
-      n % 2 ? html`<${Blank} item=${item} blank=${blankOf(part)} />` : part,
-    )}
-  </div>`;
+  const filled = (name) => {
+    const blank = item.blanks.find((blank) => blank.name === name);
+    if (!blank.bulky) return html`<${Blank} item=${item} blank=${blank} />`;
+    return html`<button type="button" class="blank block" onClick=${onUnfold}>
+      ${blank.words}<${Icon} name="pen" />
+    </button>`;
+  };
+  const parts = partsOf(item.template).map((part, n) => (n % 2 ? filled(part) : part));
+  return html`<div class="sentence">${parts}</div>`;
 }

@@ -9,7 +9,7 @@ import { Icon } from "../parts/icons.js";
 import { OutcomeIcon } from "../parts/outcome.js";
 import { count, number, spaced } from "../parts/words.js";
 import { undoably } from "../state/actions.js";
-import { Blank, partsOf, placeOf, Sentence } from "./blanks.js";
+import { Blank, inSentence, placeOf, Sentence } from "./blanks.js";
 
 function Options({ item, blanks }) {
   return html`<div class="options">
@@ -30,8 +30,7 @@ function Options({ item, blanks }) {
 function Entry({ item, position }) {
   const store = useStore();
   const [unfolded, setUnfolded] = useState(false);
-  const inSentence = partsOf(item.template).filter((_, n) => n % 2);
-  const options = item.blanks.filter((blank) => !inSentence.includes(blank.name));
+  const options = item.blanks.filter((blank) => blank.bulky || !inSentence(item, blank));
   const showing = unfolded || options.some((blank) => blank.fault);
   const move = (step) => store.act("move_criterion", { item: item.id, position: position + step });
   const remove = () => undoably(store, "Criterion removed.", "remove_criterion", { item: item.id });
@@ -41,7 +40,7 @@ function Entry({ item, position }) {
     <span class="ordinal">${position + 1}</span>
     <div class="body">
       ${item.title && html`<b>${item.title}</b>`}
-      <${Sentence} item=${item} />
+      <${Sentence} item=${item} onUnfold=${() => setUnfolded(!unfolded)} />
       ${item.fault && html`<p class="fault"><${Icon} name="alert" />Will not run: ${item.fault}.</p>`}
       ${item.use === "ask_ai" && html`<${AiNotice} />`}
       ${showing && html`<${Options} item=${item} blanks=${options} />`}

@@ -11,6 +11,8 @@ import { mark } from "../state/actions.js";
 import { AUTOMATIC, COULD_NOT_CHECK, GOOD, NOT_STARTED } from "../state/outcomes.js";
 import { groupOf } from "../state/roll.js";
 
+const UNFOLDED = 5;
+
 const Text = ({ label, text }) =>
   html`<div><small>${label}</small><pre tabindex="0">${text}</pre></div>`;
 
@@ -20,22 +22,32 @@ const Private = ({ text }) =>
     <summary><${Icon} name="lock" />Only you see this</summary><pre tabindex="0">${text}</pre>
   </details>`;
 
+function Detail({ outcome, title, text, private: secret }) {
+  const brief = text.length < 40 && !text.includes("\n");
+  return html`<li>
+    <${OutcomeIcon} outcome=${outcome} />
+    <div>
+      ${title} ${brief ? html`<small>${text}</small>` : html`<pre tabindex="0">${text}</pre>`}
+      <${Private} text=${secret} />
+    </div>
+  </li>`;
+}
+
+/** The first few faults show; the rest is folded. */
 function Details({ details }) {
-  const passed = details.filter((detail) => detail.outcome === GOOD).length;
-  return html`<details class="details" open=${passed < details.length && details.length <= 12}>
-    <summary>${count(details.length, "detail")}${passed > 0 && `, ${passed} good`}</summary>
-    <ul>
-      ${details.map(
-        (detail) => html`<li>
-        <${OutcomeIcon} outcome=${detail.outcome} />
-        <div>
-          ${detail.title}${detail.text && html`<pre tabindex="0">${detail.text}</pre>`}
-          <${Private} text=${detail.private} />
-        </div>
-      </li>`,
-      )}
-    </ul>
-  </details>`;
+  const faults = details.filter((detail) => detail.outcome !== GOOD).slice(0, UNFOLDED);
+  const rest = details.filter((detail) => !faults.includes(detail));
+  const good = rest.every((detail) => detail.outcome === GOOD);
+  const list = (some) => html`<ul>${some.map((detail) => html`<${Detail} ...${detail} />`)}</ul>`;
+  return html`<div class="details">
+    ${list(faults)}
+    ${
+      rest.length > 0 &&
+      html`<details>
+      <summary>${rest.length} ${good ? "passed" : "more"}</summary>${list(rest)}
+    </details>`
+    }
+  </div>`;
 }
 
 function Findings({ item, result, place }) {
@@ -88,7 +100,8 @@ export function Result({ column }) {
       ${
         item.points > 0 &&
         html`<span class="points">
-        <${Field} kind="number" label="Points earned" placeholder="–" value=${cell.points}
+        <${Field} kind="number" label="Points earned" placeholder="–"
+          value=${cell.points && number(cell.points)}
           place=${{ ...place("points"), retry: false }} />
         / ${number(item.points)}
       </span>`

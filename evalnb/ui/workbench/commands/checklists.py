@@ -54,7 +54,7 @@ def welcome(desk: Desk) -> Json:
         for id, one in Checklist.ready_made().items()
     ]
     folder = desk.book.path.parent if desk.book.path else Path.cwd()
-    books = [
+    books: list[Json] = [
         {"path": str(path), "name": path.name, "used": path.stat().st_mtime}
         for path in folder.glob("*.evalnb")
         if path != desk.book.path and path.is_file()
