@@ -1,6 +1,5 @@
 """A teacher's pytest suite."""
 
-import re
 from dataclasses import replace
 from typing import Annotated
 
@@ -12,7 +11,7 @@ from evalnb.subjects.code.suites import lacks, verdicts, witness
 from evalnb.subjects.code.suites.blanks import GROUP, ShowMessages
 from evalnb.subjects.code.suites.modules import import_plan
 from evalnb.subjects.code.suites.project import Project
-from evalnb.subjects.code.suites.reports import Case, Status
+from evalnb.subjects.code.suites.reports import SYNTAX_ERRORS, Case
 
 MAX_RESTARTS = 25
 _TESTS_IN_A_RUN = 4  # that may each take all their time before pytest is started again
@@ -35,12 +34,12 @@ def pytest_suite(
     and gives a share of the points for each test that passes."""
     project = Project.of(work)
     modules = _test_modules(project, tests)
-    survey = _surveyed(project, modules)
+    survey = witness.survey(project.teacher, modules)
     _refuse_solution(work, project)
     cases, strays = _run(work, project, modules, seconds, survey)
     if any(case.status for case in cases):
         lacks.in_messages([case.message for case in cases] + [str(fault) for _, fault in strays])
-    result = verdicts.of_tests([_explained(case) for case in cases], project, show_messages)
+    result = verdicts.of_tests(cases, project, show_messages)
     return _mentioning(strays, result, project)
 
 
@@ -58,14 +57,6 @@ def _test_modules(project: Project, tests: str) -> list[str]:
         which = f"“{tests}” names no pytest file" if patterns else "There is no pytest file"
         raise CouldNotCheck(f'{which} among the checklist\'s files: list it under "files".')
     return modules
-
-
-def _surveyed(project: Project, modules: list[str]) -> witness.Record:
-    record = witness.survey(project.teacher, modules)
-    for case in record.cases:
-        if case.message.startswith(("SyntaxError", "IndentationError", "TabError")):
-            raise CouldNotCheck(f"The teacher's {case.group} has a syntax error.")
-    return record
 
 
 def _refuse_solution(work: Work, project: Project) -> None:
@@ -114,21 +105,6 @@ def _run(
     return witness.tally(cases, list(dict.fromkeys(found))), strays
 
 
-def _explained(case: Case) -> Case:
-    """Imports that fail are the commonest fault, and their messages quote the test."""
-    if case.status == Status.PASSED or case.cause:
-        return case
-    if found := re.match(r"ModuleNotFoundError: No module named '([\w.]{1,60})'", case.message):
-        return replace(case, cause=f"The tests need a module named {found[1]}, which is missing.")
-    if found := re.match(
-        r"ImportError: cannot import name '(\w{1,60})'"
-        r"|AttributeError: module '\w+' has no attribute '(\w{1,60})'",
-        case.message,
-    ):
-        return replace(case, cause=f"“{found[1] or found[2]}” is not defined: check its name.")
-    return case
-
-
 def _mentioning(strays: list[tuple[str, Fault]], result: Result, project: Project) -> Result:
     places = [
         project.evidence(path, fault.line, verdicts.safe_line(str(fault), project))
@@ -137,7 +113,7 @@ def _mentioning(strays: list[tuple[str, Fault]], result: Result, project: Projec
     ]
     if not places:
         return result
-    syntax = any(fault.error.endswith(("SyntaxError", "IndentationError")) for _, fault in strays)
+    syntax = any(fault.error in SYNTAX_ERRORS for _, fault in strays)
     what = "Code with a syntax error" if syntax else "Code outside your functions failed and"
     feedback = f"{result.feedback} {what} was passed over."
     return replace(result, feedback=feedback, evidence=(*result.evidence, *places))

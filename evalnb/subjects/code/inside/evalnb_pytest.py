@@ -240,9 +240,11 @@ class StandIns:
 @lru_cache(maxsize=None)  # noqa: UP033, as an image's Python may be 3.7
 def installed_plugins() -> dict[str, str]:
     """Each one's name, and the word by which tests use it, such as "mock" for pytest_mock."""
+    if sys.version_info < (3, 10):  # noqa: UP036, as an image's Python may be older
+        return {}
     from importlib.metadata import entry_points
 
-    found = entry_points(group="pytest11") if sys.version_info >= (3, 10) else ()
+    found = entry_points(group="pytest11")
     return {e.name: re.findall("[a-zA-Z0-9]+", e.module.replace("pytest", ""))[0] for e in found}
 
 
@@ -251,6 +253,12 @@ def plugin_options(text: str) -> list[str]:
     options = [name for name, word in installed_plugins().items() if word in text]
     options = options or [f"no:{n}" for n, sign in _ON_DEMAND.items() if not re.search(sign, text)]
     return [word for option in options for word in ("-p", option)]
+
+
+def run(arguments: list[str]) -> int:
+    hooks = ModuleType("evalnb_pytest")
+    vars(hooks).update({name: hook for name, hook in globals().items() if name[:7] == "pytest_"})
+    return pytest.main(arguments, plugins=[hooks])
 
 
 def main(arguments: list[str]) -> int:
@@ -266,7 +274,7 @@ def main(arguments: list[str]) -> int:
         sys.dont_write_bytecode = False
     elif "modules" in job:
         sys.meta_path[:] = [StudentModules(last=False), *sys.meta_path, StudentModules(last=True)]
-    return pytest.main(options + arguments, plugins=[sys.modules[__name__]])
+    return run(options + arguments)
 
 
 def shorten_listing(module: ModuleType) -> None:
@@ -300,10 +308,10 @@ def warm_up() -> None:
         )
         for style in ("short", "long"):
             options = ["-q", f"--tb={style}", f"--junitxml={folder}/report.xml", folder]
-            pytest.main(options, plugins=[sys.modules[__name__]])
+            run(options)
             del sys.modules["test_warm_up"]
     sys.path[:] = path
     for name, module in list(sys.modules.items()):
-        if name.startswith("_pytest.") or name == __name__:
+        if name.startswith("_pytest."):
             shorten_listing(module)
     list(tokenize.generate_tokens(iter(["pass\n"]).__next__))

@@ -47,6 +47,7 @@ class Project:
     folder: str  # of the task, among the teacher's files
     prefix: str  # of the project within the student's files
     left_out: tuple[str, ...]
+    incomplete: bool  # the task names files of the teacher's, and none of them is here
 
     @staticmethod
     def of(
@@ -85,7 +86,8 @@ class Project:
             if matches_any(path, secret) or not matches_any(path, given)
         )
         left_out = (p for p in handed_in if p not in own and handed_in[p] != teacher.get(p))
-        return Project(own, teacher, unseen, folder, prefix, tuple(sorted(left_out)))
+        incomplete = all(map(is_setting, teacher)) and not all(map(is_setting, secret + given))
+        return Project(own, teacher, unseen, folder, prefix, tuple(sorted(left_out)), incomplete)
 
     @property
     def files(self) -> dict[str, bytes]:

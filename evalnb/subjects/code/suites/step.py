@@ -8,13 +8,14 @@ from functools import cache
 from uuid import NAMESPACE_URL, uuid5
 
 from evalnb import sandbox
-from evalnb.model import NeedsWork, Work, text_of
+from evalnb.model import CouldNotCheck, NeedsWork, Work, text_of
 from evalnb.sandbox.terms import MB
 from evalnb.subjects.code.patterns import matches
 from evalnb.subjects.code.suites import lacks, witness
 from evalnb.subjects.code.suites.project import TOOLS, Project
 from evalnb.subjects.code.suites.reports import Case
 
+_NO_FILE = re.compile(r"No such file|not found|does not (exist|appear to contain)|ENOENT")
 _COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
 
@@ -71,6 +72,10 @@ class Step:
 
     def refuse_lacks(self, output: str) -> None:
         lacks.in_output(output, self._box, self.image)
+        if self.project.incomplete and _NO_FILE.search(output):
+            raise CouldNotCheck(
+                "The task's hidden and protected files are missing: load its whole folder or zip."
+            )
 
     def _placed(self, text: str) -> str:
         """With `project-path` turned into the folder where the files really are."""
@@ -92,7 +97,7 @@ class Step:
         else:
             run = self._run_program(command, env, seconds)
         record = witness.Record.read(box)
-        cases = witness.cases_of_step(record, run, project)
+        cases = witness.cases_of_step(record, run, project, self.image)
         lacks.in_messages(case.message for case in cases)
         output = _COLOURS.sub("", text_of(run.stdout)).replace(f"{box.folder}/", "")
         return Ran(run, output, cases, record.reports, bool(record.running or record.unfinished))

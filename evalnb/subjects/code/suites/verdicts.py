@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from evalnb.model import Detail, Evidence, Outcome, Result
 from evalnb.subjects.code.suites.project import Project
-from evalnb.subjects.code.suites.reports import Case, Issue, Status
+from evalnb.subjects.code.suites.reports import SYNTAX_ERRORS, Case, Issue, Status
 
 MAX_DETAILS = 1000
 MAX_LINE = 200  # characters of a name, or of a message about a hidden test
@@ -14,6 +14,11 @@ MAX_TEXT = 4000  # characters of a trace or of output
 
 _PLACE = re.compile(
     r'File "([^"\n]{1,300})", line (\d{1,7})|(?<![\w./-])([\w./-]{1,300}\.\w{1,5})[:(](\d{1,7})\b'
+)
+_NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '([\w.]{1,40})'")
+_NO_NAME = re.compile(
+    r"(?:ImportError: cannot import name|AttributeError: module '\w+' has no attribute)"
+    r" '(\w{1,40})'"
 )
 _EXCEPTION = re.compile(r"(?:\w{1,40}\.){0,6}(\w{0,40}(?:Error|Exception))\b(?:: )?")
 
@@ -35,7 +40,7 @@ def of_tests(cases: Sequence[Case], project: Project, show_messages: bool) -> Re
             evidence.setdefault(place, project.evidence(*place, text[:MAX_LINE]))
     passed = len(cases) - len(failing)
     feedback = f"{passed} of {len(cases)} {'test passes' if len(cases) == 1 else 'tests pass'}."
-    if len(causes := {case.cause for case in failing}) == 1 and not passed and all(causes):
+    if len(causes := set(map(_cause, failing))) == 1 and not passed and all(causes):
         feedback += f" {causes.pop()}"
     elif failing:
         feedback += f" Look again at {_some(case.name[:MAX_LINE] for case in failing)}."
@@ -104,9 +109,20 @@ def ends(text: str) -> str:
     return (text if len(text) <= MAX_TEXT else f"{text[:half]}\n…\n{text[-half:]}").strip()
 
 
+def _cause(case: Case) -> str:
+    """The commonest faults in plain words, since Python's own would quote the test."""
+    if case.message.startswith(SYNTAX_ERRORS):
+        return "The code has a syntax error: fix that first."
+    if found := _NO_MODULE.match(case.message):
+        return f"The module {found[1]} is missing: check the names of your files and imports."
+    if found := _NO_NAME.match(case.message):
+        return f"“{found[1]}” is not defined: check its name."
+    return case.cause
+
+
 def _explanation(case: Case, project: Project, show_messages: bool) -> str:
-    if case.cause:
-        return case.cause
+    if cause := _cause(case):
+        return cause
     if case.status == Status.SKIPPED:
         return "This test was skipped, so it earns nothing."
     message = case.message.strip()

@@ -15,7 +15,13 @@ from evalnb.model import CouldNotCheck, Files
 from evalnb.subjects.code.patterns import matches_any
 from evalnb.subjects.code.running import Fault, preload_for, printable
 from evalnb.subjects.code.suites.project import PYTEST_SETTINGS, TOOLS, Project
-from evalnb.subjects.code.suites.reports import MAX_REPORT, Case, Status, worst_attempts
+from evalnb.subjects.code.suites.reports import (
+    MAX_REPORT,
+    SYNTAX_ERRORS,
+    Case,
+    Status,
+    worst_attempts,
+)
 
 PYTEST = sandbox.Script(Path(__file__).parent.with_name("inside") / "evalnb_pytest.py")
 NEVER_RAN = "This test did not get to run."
@@ -129,17 +135,20 @@ def run_pytest(
     return Record.read(box), run
 
 
-def survey(teacher: Files, modules: Sequence[str]) -> Record:
+def survey(teacher: Files, modules: Sequence[str], image: str = "") -> Record:
     """The tests that some modules hold, found once for the class and away from students' code."""
-    return _survey(tuple(teacher.items()), tuple(modules))
+    return _survey(tuple(teacher.items()), tuple(modules), image)
 
 
 @lru_cache(maxsize=8)
-def _survey(files: tuple[tuple[str, bytes], ...], modules: tuple[str, ...]) -> Record:
+def _survey(files: tuple[tuple[str, bytes], ...], modules: tuple[str, ...], image: str) -> Record:
     teacher = dict(files)
-    with sandbox.open_box(teacher, limits=sandbox.Limits(seconds=30)) as box:
+    with sandbox.open_box(teacher, limits=sandbox.Limits(seconds=30), image=image) as box:
         arguments = [f"./{module}" for module in modules]
         record = run_pytest(box, teacher, {}, arguments, survey=True, tests=modules)[0]
+        for case in record.cases:
+            if case.message.startswith(SYNTAX_ERRORS):
+                raise CouldNotCheck(f"The teacher's {case.group} has a syntax error.")
         return replace(record, bytecode=box.read(lambda path: path.endswith(".pyc")))
 
 
@@ -167,8 +176,8 @@ def _function(id: str) -> str:
     return id.partition("[")[0]
 
 
-def cases_of_step(record: Record, run: sandbox.Run, project: Project) -> list[Case]:
+def cases_of_step(record: Record, run: sandbox.Run, project: Project, image: str) -> list[Case]:
     cases = [*record.cases, record.interrupted(run)] if record.running else record.cases
     broken = [case.group for case in cases if not case.name and case.group in project.teacher]
-    unseen = survey(project.teacher, sorted(set(broken))).found if broken else []
+    unseen = survey(project.teacher, sorted(set(broken)), image).found if broken else []
     return tally(cases, list(dict.fromkeys(record.found + unseen)))

@@ -160,6 +160,16 @@ def test_what_the_machine_lacks_is_not_the_students_fault(command, cause):
         assert (result.outcome, cause in result.feedback) == (UNKNOWN, True)
 
 
+def test_a_task_that_came_without_its_files_is_not_the_students_fault():
+    assert commands("bash check.sh", hidden="check.sh").outcome == UNKNOWN
+
+
+def test_a_syntax_error_is_shown_at_its_line():
+    result = pytest_step("junit", {"sums.py": "\ndef add(:"})
+    assert result.feedback == "0 of 3 tests pass. The code has a syntax error: fix that first."
+    assert [(place.file, place.line) for place in result.evidence] == [("sums.py", 2)]
+
+
 def test_a_program_that_the_student_should_have_made_is_their_fault():
     assert commands("./main").outcome == BAD
 

@@ -100,7 +100,7 @@ def test_tests_of_a_module_that_cannot_be_imported_all_count():
     many = "import pytest, other\n@pytest.mark.parametrize('x', range(7))\ndef test_f(x): pass"
     result = suite(RIGHT, {"test_sums.py": TESTS, "test_other.py": many})
     assert result.share == pytest.approx(3 / 10)
-    assert result.details[-1].text == "The tests need a module named other, which is missing."
+    assert result.details[-1].text.startswith("The module other is missing")
 
 
 def test_a_misspelt_function_is_named():
