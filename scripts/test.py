@@ -10,7 +10,7 @@ import sys
 from environment import ROOT, apt_install, environment, succeeds
 
 FOR_GRADING = (ROOT / "binder/apt.txt").read_text("utf-8").split()
-FOR_TESTING = ["busybox-static", "chromium", "git", "podman", "runc"]
+FOR_TESTING = ["busybox-static", "chromium", "git", "ngspice", "podman", "runc"]
 MODEL_SERVER = ["torch==2.13.0", "transformers[serving]"]
 
 

@@ -8,9 +8,10 @@ import time
 from pathlib import Path
 
 from evalnb.model import Outcome
+from evalnb.subjects.circuit.reading import Circuit
 from tests.subjects.arduino.samples import LAMP, blink, crowds, cut, disguised, wokwi
 from tests.subjects.circuit.samples import circuit, rail, random_network, resistor
-from tests.support import check
+from tests.support import SHARED, check
 
 ELEMES_WAIT = 8  # seconds on the clock, by design
 
@@ -98,6 +99,24 @@ def circuits(rng):
         )
 
 
+def published_circuits(_):
+    """CircuitJS's own examples, against ngspice's least possible work: one resistor."""
+    options = {"input": b"least\nV1 a 0 5\nR1 a 0 1k\n.op\n.end\n", "capture_output": True}
+    ours, theirs = [], []
+    for path in sorted(SHARED.glob("lessons/data/circuits/text/*.txt")):
+        text = path.read_text()
+        x, y = Circuit.parse("c", text).elements[0].posts[0]
+        files = {"c": f"{text}\n207 {x} {y} {x} {y + 16} 4 probe"}
+        ours.append(seconds(check, "node_voltage", files, label="probe", volts=1))
+        theirs.append(seconds(subprocess.run, ["ngspice", "-b"], check=True, **options))
+    if ours:
+        mine, peer = statistics.median(ours), statistics.median(theirs)
+        print(
+            f"{len(ours)} published and sample circuits: median {mine * 1000:.2f} ms, slowest"
+            f" {max(ours) * 1000:.1f} ms; ngspice {peer * 1000:.1f} ms ({peer / mine:.1f} times)"
+        )
+
+
 def wirings(rng):
     verdict("wiring", {"d": wokwi(LAMP)}, connections=wokwi(LAMP))  # imports networkx
     for name, wires in crowds(60).items():
@@ -115,7 +134,7 @@ def wirings(rng):
 
 def main():
     rng = random.Random()
-    for part in (sketches, circuits, wirings):
+    for part in (sketches, circuits, published_circuits, wirings):
         part(rng)
 
 

@@ -6,7 +6,7 @@ from evalnb.model import CouldNotCheck
 from evalnb.subjects.circuit import devices
 from evalnb.subjects.circuit.devices import MODELS, Device, Model, Pair
 from evalnb.subjects.circuit.elements import Element
-from evalnb.subjects.circuit.nodes import GROUND, groups, number_nodes
+from evalnb.subjects.circuit.nodes import GROUND, WIRING, groups, number_nodes
 from evalnb.subjects.circuit.reading import Circuit
 
 Entry = tuple[int, int, float]  # row, column, amount
@@ -38,7 +38,8 @@ class Equations:
         self.branches: list[Branch] = []
         self._paths: list[tuple[int, ...]] = [(node,) for node in range(self.size)]
         for element in circuit.elements:
-            self._add(element, self._nodes(element))
+            if element.name not in WIRING:
+                self._add(element, self._nodes(element))
         self._paths += [pair for device in self.devices for pair in device.paths]
 
         island = groups(self._paths)
@@ -48,7 +49,7 @@ class Equations:
         for node in {island[node]: node for node in self.floating}.values():
             self.matrix.append((node, node, 1))  # no current flows, but the island gets a level
         bridges = [tuple(self._nodes(element)) for element in circuit.named("capacitor")]
-        bridged = groups(self._paths + bridges)
+        bridged = groups(self._paths + bridges) if self.floating else island
         self.charged = {node for node in self.floating if bridged[node] == GROUND}
 
     def _nodes(self, element: Element) -> list[int]:

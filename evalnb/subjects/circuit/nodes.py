@@ -11,8 +11,8 @@ T = TypeVar("T", bound=Hashable)
 
 GROUND = 0
 MAX_REFERENCES = 16
-_WIRING = ("wire", "ground", "label")
-_CONDUCTORS = (*_WIRING, "ammeter", "switch", "two-way switch")
+WIRING = ("wire", "ground", "label")
+_CONDUCTORS = (*WIRING, "ammeter", "switch", "two-way switch")
 
 
 def groups(links: Iterable[Sequence[T]]) -> dict[T, int]:
@@ -20,19 +20,22 @@ def groups(links: Iterable[Sequence[T]]) -> dict[T, int]:
 
     Importing networkx for this would take as long as solving a hundred circuits.
     """
-    parent: dict[T, T] = {}
-
-    def root(item: T) -> T:
-        while parent.setdefault(item, item) != item:
-            parent[item] = parent[parent[item]]
-            item = parent[item]
-        return item
-
+    group_of: dict[T, list[T]] = {}
     for link in links:
+        joined: list[T] = []
         for item in link:
-            parent[root(item)] = root(link[0])
-    numbers: dict[T, int] = {}
-    return {item: numbers.setdefault(root(item), len(numbers)) for item in list(parent)}
+            other = group_of.get(item)
+            if other is None:
+                group_of[item] = joined
+                joined.append(item)
+            elif other is not joined:
+                if len(other) > len(joined):  # moving the smaller keeps the whole near linear
+                    joined, other = other, joined
+                joined += other
+                for moved in other:
+                    group_of[moved] = joined
+    numbers: dict[int, int] = {}
+    return {item: numbers.setdefault(id(group), len(numbers)) for item, group in group_of.items()}
 
 
 def references(circuit: Circuit) -> list[Element | None]:
@@ -50,18 +53,19 @@ def number_nodes(
 ) -> dict[Point, int]:
     links: list[Sequence[Point | str | None]] = [(None, reference.a if reference else None)]
     for element in circuit.elements:
-        joined = _joined_by(element) if element.name in joining else ()
-        links += [joined, *((post,) for post in element.posts if post not in joined)]
+        if element.name in joining:
+            links.append(_joined_by(element))
+        links += zip(element.posts)
     return {post: node for post, node in groups(links).items() if isinstance(post, tuple)}
 
 
 def connected(circuit: Circuit) -> set[Element]:
     """The parts that are joined to a source, with no loose end and no wire across them."""
-    node_at = number_nodes(circuit, None, _WIRING)
+    node_at = number_nodes(circuit, None, WIRING)
     ends = {
         part: {node_at[post] for post in part.posts} | ({GROUND} if _is_powered(part) else set())
         for part in circuit.elements
-        if part.name not in _WIRING
+        if part.name not in WIRING
     }
     parts_at = defaultdict(set)
     for part, nodes in ends.items():

@@ -117,7 +117,7 @@ class Circuit:
         legs = numbers["th"] if kind.code == "S" else numbers.get("in", 1)
         if not 1 <= legs <= MAX_LEGS or abs(numbers.get("pn", 1)) != 1:
             raise ValueError(f"an impossible {kind.name}")
-        bends = tuple(_point(*pair.split(",")[:2]) for pair in route.split(";") if "," in pair)
+        bends = _bends(route) if route else ()
         ends = _point(x1, y1), _point(x2, y2)
         element = Element(str(count + 1), kind, *ends, int(flags), numbers, words, self.grid, bends)
         (self.elements if kind.name else self.unknown).append(element)
@@ -180,6 +180,10 @@ def _number(text: str) -> float:
     if not abs(number) < 1e30:
         raise ValueError(f"the number {text}")
     return number
+
+
+def _bends(route: str) -> tuple[Point, ...]:
+    return tuple(_point(*pair.split(",")[:2]) for pair in route.split(";") if "," in pair)
 
 
 def _point(x: str, y: str) -> Point:
