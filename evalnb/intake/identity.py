@@ -55,9 +55,11 @@ class Register:
 
     def place(self, claims: Sequence[Claim]) -> None:
         """Finds or adds the people of one source. That source has already told them apart."""
+        taken: set[str] = set()
         for claim in claims:
-            if known := self._identified(claim.student):
+            if known := self._identified(claim.student, taken):
                 self._join(claim, known)
+                taken.add(known.id)
         for search in (self._named, self._named_alike):
             self._place_by_name(claims, search)
         for claim in claims:
@@ -89,15 +91,16 @@ class Register:
             else:
                 claim.doubted = True
 
-    def _identified(self, claimed: Student) -> Student | None:
-        for key in _keys(claimed):
-            for known in sorted(self._under(key), key=lambda known: known.name != claimed.name):
-                # A student number may be mistyped, and two rosters may both count from 1.
-                if key[0] == "sid" and not names.resemble(claimed.name, known.name):
+    def _identified(self, claimed: Student, taken: set[str]) -> Student | None:
+        for kind, id in _keys(claimed):
+            found = self._under((kind, id))
+            for known in sorted(found, key=lambda one: (one.name != claimed.name, one.id in taken)):
+                # Two rosters may both count from 1, and siblings may give one email.
+                unsure = kind == "sid" or known.id in taken
+                if unsure and not names.resemble(claimed.name, known.name):
                     continue
-                if key[0] in ("email", "sid", "mark") and _clash(claimed, known):
-                    continue
-                return known
+                if kind in _platforms(claimed) or not _clash(claimed, known):
+                    return known
         return None
 
     def _named(self, claimed: Student) -> list[Student]:

@@ -1,18 +1,18 @@
 """Lists of students: pasted text, and the sheets and text files that lie among a class's work."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 
 from evalnb.intake import columns, limits, links, names, sheets, tables
 from evalnb.intake.columns import Role, Sheet
-from evalnb.intake.handin import Context, Handin
+from evalnb.intake.handin import Context, Handin, stray
 from evalnb.intake.tree import File, Folder
 from evalnb.model import EvalnbError, Student, text_of
 
 _LIST_NAME = re.compile(r"\b(?:links|roster|names|students|class ?list|responses)\b")
 _BULLET = re.compile(r"^\W*(?:\d{1,3}[.)]\s+)?")
 _FIELD_END = re.compile(r"[\t:;|=]|\s[-–—>]+\s")
+_ANOTHER = re.compile(r"\W*(?:or|and|also)\b(?! [A-Z])")
 _AROUND_NAMES = ' ,.-–—>()[]<"“”*'
 _FEW_SHEETS = 3  # where there are more, sheets are what the students handed in
 
@@ -22,22 +22,27 @@ def take(folder: Folder, context: Context) -> list[list[Handin]]:
     few = sum(file.suffix in tables.SUFFIXES for file in folder.files) <= _FEW_SHEETS
     found = {}
     for file in folder.files:
-        with suppress(EvalnbError):  # then it is some student's file
+        try:
             if _named_as_list(file) or _reads_as_list(file, context, few=few):
                 found[file] = read_file(file, context) or []
+        except EvalnbError as fault:
+            if _named_as_list(file):  # otherwise it is some student's file
+                found[file] = [stray(file, str(fault))]
     folder.remove(found)
     context.ignored += [file.source for file, listed in found.items() if not listed]
+    read = [file.source for file, listed in found.items() if listed and not listed[0].stray]
     if folder.entries:
-        context.notices += [
-            f"{f.source} was read as a list of students." for f in found if found[f]
-        ]
+        context.notices += [f"{source} was read as a list of students." for source in read]
     return sorted(found.values(), key=lambda listed: not all(one.is_empty for one in listed))
 
 
 def read_file(file: File, context: Context) -> list[Handin] | None:
     """What a file lists, or None if it is no list."""
     if file.suffix in tables.SUFFIXES:
-        return sheets.read(_sheet(file), file.source, context)
+        first, *others = tables.read_tables(file.source, file.read(limits.SHEET_BYTES))
+        if others:
+            context.notices.append(f"Only the first sheet of {file.source} was read.")
+        return sheets.read(Sheet(first), file.source, context)
     if file.suffix not in (".txt", ".md"):
         return None
     text = tables.decode(file.read(limits.TEXT_BYTES))
@@ -57,16 +62,12 @@ def _reads_as_list(file: File, context: Context, *, few: bool) -> bool:
         return _works_in(text_of(file.read(limits.TEXT_BYTES))) > 2
     if file.suffix not in (tables.SUFFIXES if few else [".csv"]) or context.knows(file.stem):
         return False
-    sheet = _sheet(file)
+    sheet = Sheet(tables.read_table(file.source, file.read(limits.SHEET_BYTES)))
     return bool(sheet.columns[Role.LINK]) or (few and sheets.names_its_people(sheet))
 
 
 def _works_in(text: str) -> int:
     return sum(map(links.is_familiar, links.find(text)))
-
-
-def _sheet(file: File) -> Sheet:
-    return Sheet(tables.read_table(file.source, file.read(limits.SHEET_BYTES)))
 
 
 @dataclass(slots=True)
@@ -81,16 +82,15 @@ def read_text(text: str, source: str, context: Context) -> list[Handin]:
     if len(text) > limits.TEXT_BYTES:
         raise EvalnbError(f"{source} is over the limit of {limits.megabytes(limits.TEXT_BYTES)}.")
     first = text.strip().partition("\n")[0]
-    if any(map(columns.names_people, re.split(r"[\t,;]", first)[:50])) and not links.as_written(
-        first
-    ):
+    headers = [] if links.as_written(first) else re.split(r"[\t,;]", first)[:50]
+    if any(map(columns.names_people, headers)):
         return sheets.read(Sheet(tables.split_cells(source, text)), source, context)
     lines = [part for pair in enumerate(text.splitlines(), 1) for part in _split(*pair)]
     handins: list[Handin] = []
     for line in _paired(lines):
         where = f"{source}, line {line.number}"
         name, email = _name(line.label), names.email_in(line.label)
-        student = Student(email or f"{name} {line.links or len(handins)}", name or email, email)
+        student = Student(f"{name} {email or line.links or len(handins)}", name or email, email)
         handin = Handin(student, where, text="\n".join(line.links))
         if line.links and len(name.split()) > 6:
             handin.stray = f"“{name[:80]}” does not read as a name."
@@ -113,7 +113,7 @@ def _split(number: int, text: str) -> list[_Line]:
         del labels[0]
     parts: list[_Line] = []
     for label, link in zip(labels, written, strict=False):
-        if parts and parts[-1].label and (not label or label.islower()):
+        if parts and parts[-1].label and (not label or _ANOTHER.match(label)):
             parts[-1].links.append(link)
         else:
             parts.append(_Line(number, label, [link]))

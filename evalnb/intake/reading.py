@@ -85,7 +85,8 @@ def _gathered(sources: Iterable[Source], context: Context) -> list[Entry | Batch
 def _is_pasted(text: str) -> bool:
     if not text.strip() or "\n" in text:
         return True
-    return not os.path.exists(text) and bool(links.as_written(text))  # noqa: PTH110 (a long link is no error)
+    exists = os.path.exists(text)  # noqa: PTH110 (`Path` raises on a long link)
+    return not exists and bool(links.as_written(text))
 
 
 def _batches(source: Entry | Batch, context: Context) -> Iterator[Batch]:

@@ -72,6 +72,11 @@ def _guess_names(sheet: Sheet, source: str, context: Context) -> None:
         varied = len(set(values)) * 3 > len(values) * 2 or not is_responses(sheet)
         if fitting * 2 > len(values) and varied and not sheet.header[column].endswith("?"):
             found.append(column)
+    if not found and sheet.columns[Role.LINK] and not is_responses(sheet):
+        usernames = (
+            c for c in sheet.columns[Role.ANSWER] if not "".join(sheet.values(c)).isdigit()
+        )
+        found = [column for column in usernames if sheet.values(column)][:1]
     if not found:
         return
     sheet.columns[Role.ANSWER].remove(found[0])

@@ -15,6 +15,7 @@ Table = list[list[str]]
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\r\n]+', re.IGNORECASE)
 _HYPERLINK = re.compile(r'=\s*HYPERLINK\(\s*"([^"]*)"', re.IGNORECASE)
+_SPAN = re.compile(rb"""(?:mergeCell|hyperlink)\s[^<>]{0,200}?ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 _ZIP, _OLD_EXCEL = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 
 
@@ -28,11 +29,17 @@ def decode(data: bytes) -> str:
 
 def read_table(name: str, data: bytes) -> Table:
     """Every row as text. A workbook gives its first sheet that holds anything."""
+    return read_tables(name, data)[0]
+
+
+def read_tables(name: str, data: bytes) -> list[Table]:
     if len(data) > limits.SHEET_BYTES:
         raise EvalnbError(f"{name} is over the limit of {limits.megabytes(limits.SHEET_BYTES)}.")
     if data.startswith(_OLD_EXCEL) or name.lower().endswith(".ods"):
         raise EvalnbError(f"{name} cannot be read in this format. Save it as .xlsx or CSV.")
-    return _workbook(name, data) if data.startswith(_ZIP) else split_cells(name, decode(data))
+    if data.startswith(_ZIP):
+        return _workbook(name, data) or [[]]
+    return [split_cells(name, decode(data))]
 
 
 def split_cells(name: str, text: str) -> Table:
@@ -62,31 +69,34 @@ def _check_size(name: str, cells: int) -> None:
         raise EvalnbError(f"{name} has more than the limit of {limits.SHEET_CELLS:,} cells.")
 
 
-def _workbook(name: str, data: bytes) -> Table:
+def _workbook(name: str, data: bytes) -> list[Table]:
     import openpyxl
+    from openpyxl.worksheet.cell_range import CellRange
 
-    parts = tree.from_zip(tree.File.holding(name, name, data), []).walk()
-    if sum(part.size for _, part in parts) > limits.FILE_BYTES:
+    parts = [part for _, part in tree.from_zip(tree.File.holding(name, name, data), []).walk()]
+    if sum(part.size for part in parts) > limits.FILE_BYTES:
         limit = limits.megabytes(limits.FILE_BYTES)
         raise EvalnbError(f"{name} unpacks to more than the limit of {limit}.")
+    # Loading makes an object for each cell of a merged or linked range.
+    spans = (span.decode() for part in parts for span in _SPAN.findall(part.read()))
     try:
+        sizes = (CellRange(span).size for span in spans)
+        _check_size(name, sum(size["rows"] * size["columns"] for size in sizes))
         with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
             # One pass has what formulas show; the other has where `=HYPERLINK` leads.
-            shown, typed = (
-                openpyxl.load_workbook(io.BytesIO(data), data_only=values)
-                for values in (True, False)
-            )
+            shown = openpyxl.load_workbook(io.BytesIO(data), data_only=True)
+            typed = openpyxl.load_workbook(io.BytesIO(data))
+    except EvalnbError:
+        raise
     except Exception as error:
         raise EvalnbError(f"{name} is damaged, or is not an Excel workbook.") from error
-    for values, formulas in zip(shown.worksheets, typed.worksheets, strict=True):
-        _check_size(name, values.max_row * values.max_column)
-        table = [
-            [_text(*cells) for cells in zip(*rows, strict=True)]
-            for rows in zip(values.iter_rows(), formulas.iter_rows(), strict=True)
-        ]
-        if values.sheet_state == "visible" and any(map(any, table)):
-            return table
-    return []
+    _check_size(name, sum(sheet.max_row * sheet.max_column for sheet in shown.worksheets))
+    found = (
+        [list(map(_text, *rows)) for rows in zip(values.rows, formulas.rows, strict=True)]
+        for values, formulas in zip(shown.worksheets, typed.worksheets, strict=True)
+        if values.sheet_state == "visible"
+    )
+    return [table for table in found if any(map(any, table))]
 
 
 def _text(shown: Any, typed: Any) -> str:

@@ -18,7 +18,8 @@ WHOLE_REPLY = 60.0
 
 _REDIRECTS = 3
 _KNOWN_HOSTS = ("makecode.com", "www.makecode.com", "makecode.microbit.org", "codeload.github.com")
-_BUSY = (408, 429, 500, 502, 503, 504)
+_TOO_MANY = 429
+_BUSY = (408, _TOO_MANY, 500, 502, 503, 504)
 
 
 class NotFound(Exception):
@@ -34,6 +35,7 @@ class Service:
         self._client = httpx.Client(timeout=SILENCE, headers={"User-Agent": "evalnb"})
         self._resume = 0.0
         self._failures = 0  # requests in a row that used up their tries
+        self._answered = 0
         self._given_up = ""
         self._closed = threading.Event()
 
@@ -46,8 +48,10 @@ class Service:
 
     def get(self, path: str) -> bytes:
         cause = "could not be reached"
-        for attempt in range(TRIES):
-            back_off = FIRST_PAUSE * 2 ** (attempt - 1) if attempt else 0
+        tries, answered = 0, self._answered
+        while tries < TRIES:
+            back_off = FIRST_PAUSE * 2 ** (tries - 1) if tries else 0
+            tries += 1
             if self._given_up or self._pause(max(self._resume - time.monotonic(), back_off)):
                 break
             try:
@@ -58,9 +62,12 @@ class Service:
                 continue
             if reply.status_code not in _BUSY:
                 self._failures = 0
+                self._answered += 1
                 if not reply.is_success:
                     raise NotFound
                 return body
+            if reply.status_code == _TOO_MANY and self._answered > answered:
+                tries, answered = 1, self._answered  # others got through, so its turn will come
             cause = f"is busy or out of order (status {reply.status_code})"
             if (pause := _seconds(reply.headers.get("Retry-After", ""))) > LONGEST_PAUSE:
                 self._given_up = "asked for a long pause"

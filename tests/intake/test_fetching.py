@@ -110,6 +110,19 @@ def test_retry_after_is_honoured(api, pauses, as_date):
     assert 20 < pauses[1] <= 40
 
 
+def test_a_rate_limit_uses_up_no_tries_while_others_get_through(api):
+    link, other = api.share(BLOCKS), api.share(BLOCKS)
+    api.interrupt(path_of(link), 429, times=2 * web.TRIES)
+    with web.Service("MakeCode", api.root) as service:
+
+        def let_another_through(path):
+            if path == path_of(link):
+                service.get(path_of(other)[1:])
+
+        api.before_reply = let_another_through
+        assert service.get(path_of(link)[1:]) == api.pages[path_of(link)]
+
+
 def test_a_pause_too_long_to_sit_out_ends_the_fetching(api):
     link = api.share(BLOCKS)
     api.interrupt(path_of(link), 503, {"Retry-After": "3600"})

@@ -48,6 +48,17 @@ def test_one_name_twice_is_two_students(two):
     assert ids(intake.read(["Sam {}\nSam {}".format(*two)], [])) == ["sam", "sam-2"]
 
 
+def test_two_people_on_a_line_or_one_with_two_links(two):
+    assert names(intake.read(["ada {}, bob {}".format(*two)], [])) == ["ada", "bob"]
+    assert names(intake.read(["Ada {} or else {}".format(*two)], [])) == ["Ada"]
+
+
+def test_siblings_with_one_email(two):
+    pasted = "Ann Li home@x.example {}\nDan Li home@x.example {}".format(*two)
+    ann, _ = intake.read([pasted], []).roster
+    assert ids(intake.read([pasted], [ann])) == ["ann-li", "dan-li"]
+
+
 def test_prose_is_not_a_name(two):
     delivery = intake.read([f"Sorry that this is late but here it finally is {two[0]}"], [])
     assert [entry.link for entry in delivery.unmatched] == [two[0]]

@@ -233,6 +233,34 @@ def test_a_sheet_that_cannot_be_used_says_why(name, data, cause):
         read_sheet(data, name)
 
 
+def test_a_workbook_with_a_vast_merged_range_is_refused_unloaded():
+    workbook = openpyxl.Workbook()
+    workbook.active.merged_cells.add("A1:XFD1000000")
+    with pytest.raises(EvalnbError, match="cells"):
+        intake.read_table("a.xlsx", saved(workbook))
+
+
+def test_further_sheets_are_mentioned():
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Ada"])
+    workbook.create_sheet().append(["Bob"])
+    delivery = read_sheet(saved(workbook), "a.xlsx")
+    assert (names(delivery), delivery.notices) == (
+        ["Ada"],
+        ("Only the first sheet of a.xlsx was read.",),
+    )
+
+
+def test_usernames_without_a_header(shared):
+    assert names(read_sheet(f"1,ada07,{shared[0]}\n2,bob12,{shared[1]}\n")) == ["ada07", "bob12"]
+
+
+def test_an_unreadable_roster_among_the_work_is_not_a_student():
+    delivery = read_zip({"ada.py": "", "roster.xlsx": b"PK\3\4"})
+    assert names(delivery) == ["ada"]
+    assert "damaged" in delivery.unmatched[0].reason
+
+
 def test_a_workbook_with_one_far_cell_is_refused():
     workbook = openpyxl.Workbook()
     workbook.active["XFD1000000"] = "x"

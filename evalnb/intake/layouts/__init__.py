@@ -103,6 +103,8 @@ def _is_wrapper(inner: Folder, outer: Folder, context: Context, *, packed: bool)
         return False
     if inner.name == outer.name or drive.is_download(inner):
         return True
+    if not context.knows(inner.name) and any(context.knows(e.stem) for e in inner.entries):
+        return True
     if not packed:
         return False
     people = {entry.stem for entry in inner.entries if is_program(entry.name)}

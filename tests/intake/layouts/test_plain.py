@@ -35,6 +35,7 @@ def test_a_class_is_the_same_however_it_comes(tmp_path):
 def test_a_lone_student_is_not_taken_for_a_wrapper(tmp_path):
     assert names(read_zip({"ada/main.py": "", "ada/cards.py": ""})) == ["ada"]
     assert names(read_zip({"ada/dice.py": ""})) == ["ada"]
+    assert names(read_zip({"Monday/ada.py": ""}, known=[Student("ada", "Ada")])) == ["Ada"]
     two = {"ada/dice.py": "", "ada/cards.py": ""}
     assert names(read_zip(two, known=[Student("ada", "Ada")])) == ["Ada"]
     assert names(intake.read([folder(tmp_path, two)], [])) == ["ada"]
