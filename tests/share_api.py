@@ -20,19 +20,16 @@ class _Server(ThreadingHTTPServer):
 
 class ShareApi:
     def __init__(self):
-        self.reset()
+        self.pages = {}  # path: body
+        self.requests = []  # every path asked for, with its query
+        self.before_reply = lambda path: None  # a test's way to hold a request up
+        self._scripted = defaultdict(list)
         self._server = _Server(("127.0.0.1", 0), self._handler())
         self.root = f"http://127.0.0.1:{self._server.server_port}"
         self.environment = {
             "EVALNB_MAKECODE_API": f"{self.root}/api/",
             "EVALNB_GITHUB_API": f"{self.root}/github/",
         }
-
-    def reset(self):
-        self.pages = {}  # path: body
-        self.requests = []  # every path asked for, with its query
-        self.before_reply = lambda path: None  # a test's way to hold a request up
-        self._scripted = defaultdict(list)
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
