@@ -95,56 +95,48 @@ def _choose(image: str) -> str:
 
 
 def _test(backend: str, image: str) -> None:
+    """Only success is remembered: what is amiss may yet be put right."""
     with _testing:
         if backend == "native":
-            if fault := _native_fault():
-                raise _Unusable(f"The Linux sandbox does not work here: {fault}.")
-            return
-        from evalnb.sandbox.containers import engine
-
-        try:
+            _test_native()
+        else:
             _test_docker(image or _default_image(), os.environ.get("DOCKER_HOST"))
-        except engine.MissingImage:
-            raise
-        except SandboxError as cause:
+
+
+@cache
+def _test_native() -> None:
+    if sys.platform != "linux":
+        raise _Unusable("This is not Linux.")
+    from evalnb.sandbox.launcher import confine
+    from evalnb.sandbox.native import NativeBox
+
+    if not confine.landlock_abi():
+        raise _Unusable("This Linux has no Landlock.")
+    script = Script(Path(__file__).with_name("native") / "selftest.py")
+    with NativeBox(Limits(), threading.Event(), {}) as box, tempfile.NamedTemporaryFile() as canary:
+        try:
+            _expect_confined(box.run([canary.name, str(os.getpid())], script=script))
+        except (SandboxError, OSError) as cause:
             raise _Unusable(str(cause)) from cause
 
 
 @cache
-def _native_fault() -> str:
-    if sys.platform != "linux":
-        return "this is not Linux"
-    from evalnb.sandbox.launcher import confine
-    from evalnb.sandbox.native import NativeBox, roots
-
-    if not confine.landlock_abi():
-        return "the kernel has no Landlock"
-    roots.refuse_exposure(())  # raised, not returned, since the teacher can put it right
-    script = Script(Path(__file__).with_name("native") / "selftest.py")
-    try:
-        with (
-            tempfile.NamedTemporaryFile() as canary,
-            NativeBox(Limits(), threading.Event(), {}) as box,
-        ):
-            return _fault_in(box.run([canary.name, str(os.getpid())], script=script))
-    except (SandboxError, OSError) as cause:
-        return str(cause).rstrip(".")
-
-
-@cache  # success only: Docker may yet be started
 def _test_docker(image: str, _host: str | None) -> None:
-    from evalnb.sandbox.containers import DockerBox
+    from evalnb.sandbox.containers import DockerBox, engine
 
-    with DockerBox(Limits(), threading.Event(), {}, image, 0) as box:
-        if fault := _fault_in(box.run(["sh", "-c", _CONTAINER_TEST])):
-            raise SandboxError(f"Docker does not confine programs here: {fault}.")
+    try:
+        with DockerBox(Limits(), threading.Event(), {}, image, 0) as box:
+            _expect_confined(box.run(["sh", "-c", _CONTAINER_TEST]))
+    except engine.MissingImage:
+        raise
+    except SandboxError as cause:
+        raise _Unusable(str(cause)) from cause
 
 
-def _fault_in(run: Run) -> str:
-    if run.ok and run.stdout == b"confined\n":
-        return ""
-    said = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-    return said or f"its test {run.ending}"
+def _expect_confined(run: Run) -> None:
+    if not run.ok or run.stdout != b"confined\n":
+        said = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise SandboxError(f"The self-test failed: {said or f'it {run.ending}'}.")
 
 
 def _default_image() -> str:

@@ -21,9 +21,9 @@ def docker_host(_engine, monkeypatch):
 @pytest.fixture
 def untested():
     """The native back end's self-test runs anew."""
-    choice._native_fault.cache_clear()
+    choice._test_native.cache_clear()
     yield
-    choice._native_fault.cache_clear()
+    choice._test_native.cache_clear()
 
 
 @pytest.fixture(params=["native", "native at ABI 4", "native at ABI 1", "docker"])

@@ -71,10 +71,13 @@ def test_without_an_engine_an_image_falls_back_to_this_machine(monkeypatch):
 def test_importing_needs_nothing_heavy_or_linux_only():
     absent = ["fcntl", "resource", "ctypes", "docker", "pyseccomp"]
     code = (
-        f"import sys; sys.modules |= dict.fromkeys({absent}); sys.platform = 'win32'\n"
-        "from evalnb.sandbox import choice; print(choice._native_fault())"
+        f"import sys; sys.modules |= dict.fromkeys({absent})\n"
+        "from evalnb import sandbox, subjects; subjects.find('returns'); sys.platform = 'darwin'\n"
+        "try: sandbox.open_box({})\n"
+        "except sandbox.SandboxError as cause: print(cause)"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT) == b"this is not Linux\n"
+    env = os.environ | {"EVALNB_SANDBOX": "native"}
+    assert b"not Linux" in subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=env)
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def program(abi: int) -> tuple[bytes, dict[str, int]]:
     try:
         import pyseccomp as seccomp
     except (ImportError, RuntimeError) as missing:
-        raise SandboxError("libseccomp is not installed") from missing
+        raise SandboxError("The libseccomp library is missing (Debian's libseccomp2).") from missing
 
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
     rules.set_attr(seccomp.Attr.ACT_BADARCH, seccomp.KILL_PROCESS)

@@ -8,7 +8,6 @@ from evalnb.subjects.code.execution import execute
 from evalnb.subjects.code.programs import Source, all_sources, has_main, programs_among
 from evalnb.subjects.code.running import shortened
 
-MAX_ITEMS = 10
 _SECONDS = 5
 
 
@@ -17,13 +16,11 @@ def draft(work: Work, examples: Sequence[str]) -> list[Item]:
     sources = [s for s in work.once(all_sources) if s.language == "python" or has_main(s)]
     if not sources:
         return []
-    examples = list(dict.fromkeys(examples))
-    if len(examples) > MAX_ITEMS:
-        raise EvalnbError(f"A draft holds at most {MAX_ITEMS} criteria: give fewer examples.")
-    return [
+    items = (
         _from_call(work, sources, example) or _from_input(work, sources, example)
-        for example in examples or [""]
-    ]
+        for example in dict.fromkeys(examples or [""])
+    )
+    return [item for item in items if item]
 
 
 def _from_call(work: Work, sources: list[Source], example: str) -> Item | None:
@@ -51,7 +48,7 @@ def _from_call(work: Work, sources: list[Source], example: str) -> Item | None:
     return Item("returns", {"call": call.text, "expect": expect})
 
 
-def _from_input(work: Work, sources: list[Source], stdin: str) -> Item:
+def _from_input(work: Work, sources: list[Source], stdin: str) -> Item | None:
     causes = []
     for source in programs_among(sources):
         try:
@@ -66,9 +63,6 @@ def _from_input(work: Work, sources: list[Source], stdin: str) -> Item:
             blanks = {"stdin": stdin, "expect": ran.unprompted.rstrip(), "status": ran.status}
             blanks["language"] = source.language
             return Item("prints", {name: value for name, value in blanks.items() if value})
-    if not stdin:
-        raise EvalnbError(
-            f"With no input, the solution {causes[0]}. Give examples: inputs for the program, or"
-            " calls such as median([1, 2, 9])."
-        )
+    if not stdin:  # it needs examples, or is only a part of other work
+        return None
     raise EvalnbError(f"Given {shortened(stdin, 80)!r}, the solution {causes[0]}.")

@@ -13,6 +13,8 @@ from evalnb.subjects.code.programs import Source
 from evalnb.subjects.code.running import Fault, box_with, run_python, shortened
 
 _PROMPT = re.compile(f"{PROMPT_START}([^{PROMPT_START}{PROMPT_END}]*){PROMPT_END}")
+# Only these may be left out, or input("not ") before print("prime") would give both answers.
+_ASKING = re.compile(r"[:?>=]|^\s*[A-Z]\S* \S")
 _JAVA_CRASH = re.compile(r'Exception in thread "main" (?:[a-z]+\.)*(.*)')
 
 
@@ -38,7 +40,8 @@ def execute(work: Work, source: Source, stdin: str, seconds: float, given: str) 
     errors, _, report = text_of(run.stderr).partition(CRASH)
     crash, line = _crash(source, run, errors, report)
     void = source.language == "c" and re.search(r"\bvoid\s+main\b", source.code)
-    with_prompts, without = _PROMPT.sub(r"\1", output), _PROMPT.sub("", output)
+    with_prompts = _PROMPT.sub(r"\1", output)
+    without = _PROMPT.sub(lambda prompt: "" if _ASKING.search(prompt[1]) else prompt[1], output)
     return Execution(with_prompts, without, errors, None if void else run.status, crash, line)
 
 

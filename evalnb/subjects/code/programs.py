@@ -64,18 +64,17 @@ class Source:
 
 
 def sources_of(work: Work, language: str, file: str = "") -> list[Source]:
-    """The files in a language, or in any; of those, the ones called `file`, if that is given."""
+    """The files in a language, or in any; of those, the ones called `file`, if there are such."""
     found = [s for s in work.once(all_sources) if language in ("any", s.language)]
-    if name := file.strip().casefold():
-        found = [s for s in found if f"/{s.path.casefold()}".endswith(f"/{name}")]
+    name = f"/{file.strip().casefold()}"
     if found:
-        return found
+        return [s for s in found if f"/{s.path.casefold()}".endswith(name)] or found
     if language in ("any", "python"):
         for path, data in work.files.items():
             if path.lower().endswith(".ipynb") and cells_of(path, data) is None:
                 raise CouldNotCheck(f"{path} is damaged: ask the student to save it again.")
     kind = f"{NAMES[language]} " if language in NAMES else ""
-    raise NeedsWork(f"No {kind}code was handed in{f' as {file.strip()}' if name else ''}.")
+    raise NeedsWork(f"No {kind}code was handed in.")
 
 
 def programs_among(sources: list[Source]) -> list[Source]:

@@ -42,7 +42,7 @@ class Fault:
         return Fault(error, message, min(max(0, int(report["line"])), 1 << 20), name)
 
     def __str__(self) -> str:
-        return f"{self.error}: {self.message}" if self.message else self.error
+        return f"{self.error}: {self.message.rstrip('.')}" if self.message else self.error
 
     def excuse_missing_package(self) -> None:
         if self.error == "ModuleNotFoundError" and self.name in PACKAGES:
@@ -93,24 +93,44 @@ def preload_for(imports: set[str]) -> tuple[str, ...]:
     return tuple(name.replace("matplotlib", "matplotlib.pyplot") for name in heavy)
 
 
-def best_of(sources: Sequence[Source], judge: Callable[[Source], tuple[Result, float]]) -> Result:
-    """The result of the first program that passes, or else of the one that came nearest."""
-    tried, excuse = [], None
+def best_of(
+    work: Work,
+    task: str,
+    sources: Sequence[Source],
+    judge: Callable[[Source], tuple[Result, float]],
+) -> Result:
+    """The result of a program that passes, or else of the one that `judge` finds nearest.
+
+    One program must earn all the passes of a `task`: two that always say yes and no earn nothing
+    more than one of them.
+    """
+    results: dict[str, tuple[Result, float]] = {}
+    excuse = None
     for source in sources:
         try:
-            tried.append((*judge(source), source))
+            results[source.path] = judge(source)
         except CouldNotCheck as cause:
             excuse = cause
-            continue
-        if tried[-1][0].outcome is Outcome.LOOKS_GOOD:
-            tried, excuse = tried[-1:], None
-            break
-    if excuse:
+    if passing := [path for path in results if results[path][0].outcome is Outcome.LOOKS_GOOD]:
+        unbeaten = work.once(_unbeaten, task, tuple(source.path for source in sources))
+        if unbeaten.isdisjoint(passing):
+            raise CouldNotCheck(
+                f"{passing[0]} passes this, but {min(unbeaten)} passes other criteria. Judge it by"
+                " hand or, if they are separate exercises, give each criterion its “file”."
+            )
+        unbeaten.intersection_update(passing)
+        chosen = min(unbeaten)
+    elif excuse:
         raise excuse
-    result, _, chosen = max(tried, key=lambda attempt: attempt[1])
-    if others := [source.path for source in sources if source is not chosen]:
-        return replace(result, private=f"Judged on {chosen.path}, not {', '.join(others)}.")
-    return result
+    else:
+        chosen = max(results, key=lambda path: results[path][1])
+    if others := [source.path for source in sources if source.path != chosen]:
+        return replace(results[chosen][0], private=f"Judged on {chosen}, not {', '.join(others)}.")
+    return results[chosen][0]
+
+
+def _unbeaten(_: Work, _task: str, paths: tuple[str, ...]) -> set[str]:
+    return set(paths)
 
 
 def printable(text: str) -> str:

@@ -1,5 +1,6 @@
 import pytest
 
+from evalnb import Checklist
 from evalnb.model import EvalnbError, Outcome, Work
 from evalnb.subjects.code import doctor
 from evalnb.subjects.code.draft import draft
@@ -38,6 +39,13 @@ def test_a_draft_passes_its_solution_and_fails_empty_work(files, examples, uses)
         assert {result.outcome for result in check_all(items, empty)} == {Outcome.NEEDS_WORK}
 
 
+def test_a_draft_is_short_and_needs_examples(tmp_path):
+    (solution := tmp_path / "s.py").write_text(BOTH)
+    assert len(Checklist.from_solution(solution, list("abcdefghijk")).items) == 10
+    with pytest.raises(EvalnbError, match="example"):
+        Checklist.from_solution(solution)
+
+
 def test_students_may_word_their_prompts_differently():
     assert drafted({"s.py": BOTH}, "x")[0].blanks["expect"] == "Got x"
 
@@ -51,9 +59,7 @@ def test_other_kinds_of_work_give_nothing():
 @pytest.mark.parametrize(
     ("source", "examples", "cause"),
     [
-        (BOTH, [], "Give examples"),
         (BOTH, ["halves('a')"], "TypeError"),
-        (BOTH, list("abcdefghijk"), "at most 10"),
         ("def f(): return object()", ["f()"], "can be compared"),
         ("import random\nprint(random.random())", ["1"], "different each time"),
     ],

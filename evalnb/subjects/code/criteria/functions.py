@@ -48,7 +48,8 @@ def returns(
         result = replace(result, expected=expect.strip(), evidence=(source.at(line, label),))
         return _mentioning_strays(result, session), not failure
 
-    return best_of(calls.homes(sources, wanted), judge)
+    task = f"{file}: {sorted(set(wanted.needs) - vars(builtins).keys())}"
+    return best_of(work, task, calls.homes(sources, wanted), judge)
 
 
 def _also_pending(session: Session, sources: list[Source], file: str) -> list[str]:

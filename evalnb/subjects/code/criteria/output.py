@@ -55,7 +55,7 @@ def prints(
         nearness = bool(ran.output) + in_common(ran.unprompted, expected)
         return _judged(source, ran, comparison, expected, status), nearness
 
-    return best_of(programs_among(sources_of(work, language, file)), judge)
+    return best_of(work, file, programs_among(sources_of(work, language, file)), judge)
 
 
 def _not_built(work: Work, fault: NeedsWork) -> Result:

@@ -260,6 +260,12 @@ def test_of_several_versions_the_teacher_is_told_which_counted():
     assert returns(files, file="NEW.py").outcome is BAD
 
 
+def test_two_files_cannot_share_out_the_answers():
+    files = {"no.py": "def odd(n): return False", "yes.py": "def odd(n): return True"}
+    items = [Item("returns", {"call": f"odd({n})", "expect": n % 2 == 1}) for n in (1, 2, 3)]
+    assert [result.outcome for result in check_all(items, files)] == [GOOD, UNKNOWN, GOOD]
+
+
 def test_the_teachers_files_enter_only_when_named():
     source, teacher = "def add(a, b): return int(open('n.txt').read())", {"n.txt": "5"}
     assert returns(source, teacher_files=teacher).outcome is BAD

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from evalnb.model import Outcome
+from evalnb.subjects.code import tokens
 from evalnb.subjects.source import lines_of
 from tests.subjects.code.samples import notebook
 from tests.support import check
@@ -109,6 +110,13 @@ def test_the_result_names_what_is_missing_and_marks_what_is_there():
     result = check("key_text", {"a.ipynb": book}, keys=" while \r\n\r\nfor")
     assert result.feedback == "The code does not contain “for” yet."
     assert lines_of("a.ipynb", book.encode())[result.evidence[0].line - 1] == "while x: pass"
+
+
+def test_long_files_are_read_whole_and_nonsense_is_given_up(monkeypatch):
+    assert holds({"a.py": "s = 'é→'  # for\n" * 500 + "while é: pass"}, "while é")
+    assert not holds({"a.py": "s = 'é→'  # for\n" * 500}, "for")
+    monkeypatch.setattr(tokens, "MAX_SECONDS", 0.1)
+    assert "too tangled" in check("key_text", {"a.c": "/* " * 150_000}, keys="a").feedback
 
 
 def test_damaged_code_is_still_searched():

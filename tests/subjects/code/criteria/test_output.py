@@ -130,6 +130,19 @@ def test_prompts_may_be_expected_or_left_out():
     assert prints(files, "42").outcome is GOOD
     assert prints(files, "Number? 42").outcome is GOOD
     assert prints(files, "Age? 42").outcome is BAD
+    assert prints({"a.py": "input('not '); print('prime')"}, "prime").outcome is BAD
+
+
+def test_separate_exercises_are_told_apart_by_their_files():
+    files = {"one.py": "print(1)", "2 (1).py": "print(2)", "scratch.py": "print('hm')"}
+
+    def outcomes(*names):
+        items = [Item("prints", {"expect": n, "file": name}) for n, name in enumerate(names, 1)]
+        return [result.outcome for result in check_all(items, files)]
+
+    assert outcomes("", "") == [GOOD, Outcome.COULD_NOT_CHECK]
+    assert outcomes("one.py", "two.py") == [GOOD, GOOD]
+    assert outcomes("scratch.py") == [BAD]
 
 
 def test_the_difference_shows_invisible_characters():
