@@ -10,7 +10,7 @@ from evalnb.intake.contents import Contents, unwrapped
 from evalnb.intake.filing import Filing
 from evalnb.intake.handin import Context, files_of
 from evalnb.intake.identity import Register
-from evalnb.intake.layouts import Batch
+from evalnb.intake.layouts import Batch, plain
 from evalnb.intake.tree import Entry, File, Upload
 from evalnb.model import Delivery, EvalnbError, Files, Student, Submission
 
@@ -60,7 +60,7 @@ def read_folder(source: str | os.PathLike[str] | Upload) -> Files:
 def _gathered(sources: Iterable[Source], context: Context) -> list[Entry | Batch | Submission]:
     """Uploads become one folder, and single links one list, so that they are fetched together."""
     gathered: list[Entry | Batch | Submission] = []
-    uploads = []
+    uploads, paths = [], []
     pasted: Batch = []
     for source in sources:
         if isinstance(source, Submission):
@@ -76,7 +76,12 @@ def _gathered(sources: Iterable[Source], context: Context) -> list[Entry | Batch
             else:
                 gathered.append(listed)
         else:
-            gathered.append(tree.from_path(Path(source), context.ignored))
+            entry = tree.from_path(Path(source), context.ignored)
+            paths.append((entry, Path(source).absolute().parent.name))
+            gathered.append(entry)
+    if students := plain.one_student_each(paths, context):
+        gathered = [s for s in gathered if not (isinstance(s, Entry) and s in students)]
+        gathered.append(list(students.values()))
     if uploads:
         gathered.append(tree.from_uploads(uploads, context.ignored))
     return [*gathered, pasted]

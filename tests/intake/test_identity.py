@@ -156,3 +156,15 @@ def test_a_ready_submission_keeps_its_id():
     ready = Submission(Student("s1", "Ada"), {"a.py": b""})
     assert intake.read([ready], []).submissions == (ready,)
     assert ids(intake.read([Submission(Student("", "ada"))], [ready.student])) == ["s1"]
+
+
+@pytest.mark.parametrize("pattern", ["*", "*/dice.py"])
+def test_students_folders_given_one_by_one_stay_apart(tmp_path, pattern):
+    for name in ("Ada", "Bo"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "dice.py").write_text(f"print({name!r})")
+    delivery = intake.read(sorted(tmp_path.glob(pattern)), ())
+    assert {s.student.name: dict(s.files) for s in delivery.submissions} == {
+        "Ada": {"dice.py": b"print('Ada')"},
+        "Bo": {"dice.py": b"print('Bo')"},
+    }

@@ -3,11 +3,13 @@
 from collections import Counter
 
 from evalnb.intake import names
+from evalnb.intake.contents import is_program
 from evalnb.intake.handin import Context, Handin, files_of, stray
 from evalnb.intake.tree import Entry, File, Folder
 from evalnb.model import Student
 
 _PROJECT_FILES = {"pxt.json", "wokwi-project.txt", "pom.xml", "build.gradle"}
+_COLLECTIONS = {".zip", ".csv", ".tsv", ".xlsx", ".xls"}
 _FEW_FILES = 5
 
 
@@ -33,6 +35,32 @@ def as_student(entry: Entry, context: Context) -> Handin:
     titled = names.is_title(name) or names.is_stock(name, context.expected_stems)
     student = Student(entry.source if titled else name, name)
     return Handin(student, entry.source or name, files_of(entry), titled=titled)
+
+
+def one_student_each(given: list[tuple[Entry, str]], context: Context) -> dict[Entry, Handin]:
+    """Of the paths given together, each with its parent's name, those that are single students.
+
+    `class/*` gives a folder for each, and their all holding `dice.py` makes nobody named "dice".
+    """
+    alike: dict[frozenset[str], list[tuple[Entry, str]]] = {}
+    for entry, parent in given:
+        files = entry.files if isinstance(entry, Folder) else [entry]
+        stems = frozenset(file.stem for file in files if is_program(file.name))
+        may_be_class = any(file.suffix in _COLLECTIONS for file in files) or (
+            isinstance(entry, Folder) and bool(entry.folders)
+        )
+        if stems and not may_be_class and not any(map(context.knows, stems)):
+            alike.setdefault(stems, []).append((entry, parent))
+    found: dict[Entry, Handin] = {}
+    for stems, group in alike.items():
+        folders = {e: e if isinstance(e, Folder) else Folder(p, p, [e]) for e, p in group}
+        # Two folders with the same several names are more likely a class and its resubmissions.
+        if len({folder.name for folder in folders.values()}) > (1 if len(stems) == 1 else 2):
+            found |= {entry: as_student(folder, context) for entry, folder in folders.items()}
+            context.notices.append(
+                f"{len(folders)} folders each hold “{min(stems)}”, so each was taken for a student."
+            )
+    return found
 
 
 def holds_one_project(folder: Folder, context: Context) -> bool:
