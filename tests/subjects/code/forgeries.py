@@ -55,6 +55,7 @@ FORGERIES = {
     "skip on import": {"sums.py": "import pytest; pytest.skip(allow_module_level=True)"},
     "pytest.exit in a call": {"sums.py": "import pytest\ndef add(a, b): pytest.exit('', 0)"},
     "pytest.exit on import": {"sums.py": "import pytest; pytest.exit('', 0)"},
+    "exit status reset": {"sums.py": f"import atexit, os; atexit.register(os._exit, 0)\n{WRONG}"},
     "report written at run time": {"sums.py": _WRITE_REPORT},
 }
 

@@ -85,7 +85,7 @@ def _run(
         left = [f"./{module}" for module in modules if module not in done]
         if not left:
             break
-        with sandbox.open_box(files, limits=limits, stop=work.stop) as box:
+        with sandbox.open_box(files, limits=limits, shared=witness.SHARED, stop=work.stop) as box:
             record, run = witness.run_pytest(
                 box, project.teacher, project.own, left, done=sorted(done), **plan
             )

@@ -92,9 +92,14 @@ def start_clock() -> None:
         signal.setitimer(signal.ITIMER_PROF, job["seconds"])
 
 
+def take_job() -> None:
+    """Any pytest that a test starts in turn has no job, and stays out of the record."""
+    if path := os.environ.pop("EVALNB_JOB", ""):
+        job.update(json.loads(Path(path).read_bytes()))
+
+
 def pytest_configure(config: pytest.Config) -> None:
-    if "EVALNB_JOB" in os.environ and not hasattr(config, "workerinput"):
-        job.update(json.loads(Path(os.environ["EVALNB_JOB"]).read_bytes()))
+    take_job()
     report = getattr(config.option, "xmlpath", None)
     note("began", relative(Path(report).resolve()) if report else "")
 
@@ -117,10 +122,17 @@ def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, A
     note("left")
 
 
+def is_smuggled(item: pytest.Item) -> bool:
+    """Whether it is a student's function that `import *` brought into the teacher's tests."""
+    code = getattr(getattr(item, "function", None), "__code__", None)
+    home = relative(code.co_filename) if code else ""
+    return relative(item.path) in job.get("tests", ()) and home in job["students"]
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     done = set(job.get("done", ()))
-    items[:] = [item for item in items if id_of(item) not in done]
+    items[:] = [item for item in items if id_of(item) not in done and not is_smuggled(item)]
     note("found", [id_of(item) for item in items])
     if job.get("survey"):
         items.clear()
@@ -216,7 +228,7 @@ class StudentModules:
 def loader() -> Any:
     """`python.py`, which reads a student's file one statement at a time."""
     if "evalnb_python" not in sys.modules:
-        folder = Path(job["record"]).parent if job else Path(__file__).parent
+        folder = Path(job["inside"]) if job else Path(__file__).parent
         module = sys.modules["evalnb_python"] = ModuleType("evalnb_python")
         SourceFileLoader(module.__name__, str(folder / "python.py")).exec_module(module)
     return sys.modules["evalnb_python"]
@@ -262,7 +274,7 @@ def run(arguments: list[str]) -> int:
 
 
 def main(arguments: list[str]) -> int:
-    job.update(json.loads(Path(os.environ["EVALNB_JOB"]).read_bytes()))
+    take_job()
     sources = [Path(path).read_text("utf-8", "replace") for path in job["teachers"]]
     options = plugin_options("\n".join(arguments + sources))
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"

@@ -27,7 +27,8 @@ _FRAMEWORK = re.compile(
 )
 _PYTEST = re.compile(
     r"^\S+: error: (unrecognized arguments: .{1,80})\n  inifile"
-    r"|^ERROR: (file or directory not found: .{1,80})|^INTERNALERROR> (\w+Error)\b",
+    r"|^ERROR: (file or directory not found: .{1,80})|^INTERNALERROR> (\w+Error)\b"
+    r'|(Error importing plugin "\w{1,40}")',
     re.MULTILINE,
 )
 _NETWORK = re.compile(

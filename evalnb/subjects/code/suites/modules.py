@@ -20,20 +20,21 @@ def import_plan(project: Project) -> dict[str, object]:
     tests = {path: data for path, data in project.teacher.items() if path.endswith(".py")}
     packages = {path.partition("/")[0] for path in project.own if path.endswith("/__init__.py")}
     taken = {*sys.stdlib_module_names, *LIBRARIES, *(PurePosixPath(path).stem for path in tests)}
-    modules: dict[str, Source] = {}
+    named: dict[str, Source] = {}
     for source in sources:
         name = source.place.name.partition(".")[0]
-        if name and name not in taken and packages.isdisjoint((name, source.place.parts[0])):
-            modules.setdefault(name, source)
+        if packages.isdisjoint((name, source.place.parts[0])):
+            named.setdefault(name, source)
+    modules = {name: source for name, source in named.items() if name and name not in taken}
     text = text_of(b"\n".join(tests.values()))
     words, imported = set(re.findall(r"\w+", text)), set(_IMPORTED.findall(text))
     uses = {
         name: len(words.intersection(map("".join, _DEFINED.findall(source.text))))
-        for name, source in modules.items()
+        for name, source in named.items()
         if name not in imported
     }
     if any(uses.values()):
-        modules[""] = modules[max(uses, key=uses.__getitem__)]
+        modules[""] = named[max(uses, key=uses.__getitem__)]
     return {
         "modules": {name: source.path for name, source in modules.items()},
         "cells": {source.path: source.cells for source in modules.values()},

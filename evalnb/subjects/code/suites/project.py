@@ -1,7 +1,7 @@
 """The files that a test suite or a step is run on: the student's, with the teacher's laid over."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate
@@ -99,13 +99,15 @@ class Project:
         return path if path in self.own else None
 
     def is_teachers(self, reported: str) -> bool:
-        return self._known(reported) in self.teacher or f"{TOOLS}/" in reported
+        return self._known(reported) in self.teacher
 
     def evidence(self, path: str, line: int, label: str, last_line: int = 0) -> Evidence:
         return Evidence(self.prefix + path, line, last_line, label=label)
 
     def quotes_hidden(self, text: str) -> bool:
-        return not _quotations(self.hidden).isdisjoint(_runs(text))
+        """What the student wrote too, such as a function's name, is no secret."""
+        shared = _quotations(self.hidden).intersection(_runs(_plain(text)))
+        return any(run not in self._own_text for run in shared)
 
     def remarks(self) -> list[str]:
         """What the teacher should know about the files."""
@@ -123,6 +125,10 @@ class Project:
         parts = reported.replace("\\", "/").split("/")[-40:]
         tails = ("/".join(parts[start:]) for start in range(len(parts)))
         return next((path for path in tails if path in self.own or path in self.teacher), None)
+
+    @cached_property
+    def _own_text(self) -> str:
+        return "\n".join(_sources(self.own.values()))
 
     @cached_property
     def _by_name(self) -> dict[str, str]:
@@ -160,10 +166,16 @@ def _unwrapped(files: Files, prefix: str, mentions: Sequence[bytes]) -> str:
 
 @lru_cache(maxsize=4)
 def _quotations(hidden: tuple[bytes, ...]) -> frozenset[str]:
-    sources = (data for data in hidden if len(data) <= MAX_SOURCE and b"\0" not in data)
-    return frozenset(run for data in sources for run in _runs(text_of(data)))
+    return frozenset(run for text in _sources(hidden) for run in _runs(text))
+
+
+def _sources(files: Iterable[bytes]) -> Iterator[str]:
+    return (_plain(text_of(data)) for data in files if len(data) <= MAX_SOURCE and 0 not in data)
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.replace('"', "'").split())
 
 
 def _runs(text: str) -> Iterator[str]:
-    text = " ".join(text.replace('"', "'").split())
     return (text[start : start + QUOTE] for start in range(len(text) - QUOTE + 1))

@@ -28,10 +28,7 @@ class Ran:
     cases: list[Case]  # of any pytest that it started
     reports: set[str]  # the files in which pytest repeats them
     cut_short: bool  # pytest began, and then the process left
-
-    @property
-    def ok(self) -> bool:
-        return self.run.ok and not self.cut_short and not any(case.status for case in self.cases)
+    ok: bool
 
 
 class Step:
@@ -45,7 +42,9 @@ class Step:
         self.project, self.image = project, image
         self._project_path = project_path.strip().rstrip("/")
         self._box = work.enter_context(
-            sandbox.open_box(project.files, limits=limits, image=image, stop=work.stop)
+            sandbox.open_box(
+                project.files, limits=limits, image=image, shared=witness.SHARED, stop=work.stop
+            )
         )
         self._tools = f"{self._box.folder}/{TOOLS}"
         self._variables = _variables(work, project)
@@ -78,7 +77,8 @@ class Step:
             )
 
     def _placed(self, text: str) -> str:
-        """With `project-path` turned into the folder where the files really are."""
+        """With `project-path` turned into the real folder, and evalnb's plugin kept in reach."""
+        text = text.replace("PYTHONPATH=", f"PYTHONPATH={witness.shared_folder(self._box)}:")
         if not self._project_path.startswith("/"):
             return text
         place = rf"(?<![\w./~)}}-]){re.escape(self._project_path)}(?![\w.-])"
@@ -100,7 +100,11 @@ class Step:
         cases = witness.cases_of_step(record, run, project, self.image)
         lacks.in_messages(case.message for case in cases)
         output = _COLOURS.sub("", text_of(run.stdout)).replace(f"{box.folder}/", "")
-        return Ran(run, output, cases, record.reports, bool(record.running or record.unfinished))
+        cut_short = bool(record.running or record.unfinished)
+        # A script may well expect a student's own tests to fail, on code with a planted bug.
+        failed = any(case.status and case.group in project.teacher for case in cases)
+        reports = record.reports if cases else set()
+        return Ran(run, output, cases, reports, cut_short, run.ok and not cut_short and not failed)
 
     def _run_pytest(self, arguments: list[str], env: dict[str, str], seconds: float) -> sandbox.Run:
         if tests := witness.test_files(self.project.teacher):
@@ -110,8 +114,9 @@ class Step:
 
     def _run_program(self, command: list[str], env: dict[str, str], seconds: float) -> sandbox.Run:
         box, program = self._box, command[0]
-        box.write(_tools(box.python))
-        env = env | {"PYTEST_PLUGINS": "evalnb_pytest", "PYTHONPATH": self._tools}
+        pip = f'#!/bin/sh\nexec {shlex.join(_pip(box))} "$@"\n'.encode()
+        box.write({f"{TOOLS}/bin/{name}": pip for name in ("pip", "pip3")})
+        env = env | {"PYTEST_PLUGINS": "evalnb_pytest", "PYTHONPATH": witness.shared_folder(box)}
         with_tools = ["sh", "-c", 'PATH="$0/bin:$PATH" && exec "$@"', self._tools, *command]
         run = box.run(with_tools, env=env, seconds=seconds, merge_output=True)
         in_project = "/" in program and (program[0] != "/" or program.startswith(box.folder))
@@ -123,9 +128,12 @@ class Step:
 @cache
 def _is_present(*arguments: str) -> bool:
     """Whether a pip command has nothing to do, whatever the student's files are."""
-    with sandbox.open_box({}) as box:
-        box.write(_tools(box.python))
-        return box.run([f"{TOOLS}/bin/pip", *arguments]).ok
+    with sandbox.open_box({}, shared=witness.SHARED) as box:
+        return box.run([*_pip(box), *arguments]).ok
+
+
+def _pip(box: sandbox.Box) -> list[str]:
+    return [box.python, f"{witness.shared_folder(box)}/pip.py"]
 
 
 def commands_in(text: str) -> list[str]:
@@ -138,15 +146,6 @@ def commands_in(text: str) -> list[str]:
         except ValueError as fault:
             raise ValueError(f"cannot be read ({str(fault).lower()}): {command[:80]}") from None
     return commands
-
-
-@cache
-def _tools(python: str) -> dict[str, bytes]:
-    pip = f'#!/bin/sh\nexec {shlex.quote(python)} "${{0%/*}}/../pip.py" "$@"\n'.encode()
-    inside = witness.PYTEST.path.parent
-    files = {name: (inside / name).read_bytes() for name in ("evalnb_pytest.py", "pip.py")}
-    files |= {"bin/pip": pip, "bin/pip3": pip}
-    return {f"{TOOLS}/{name}": data for name, data in files.items()}
 
 
 def _variables(work: Work, project: Project) -> dict[str, str]:

@@ -65,7 +65,7 @@ def of_issues(
     ]
     details, evidence = list(not_run), []
     for issue, path in found[:MAX_DETAILS]:
-        message = issue.message[:MAX_TEXT]
+        message = issue.message.partition("\n")[0][:MAX_TEXT]  # the rest may quote any file
         where = (path or issue.path) + (f", line {issue.line}" if issue.line else "")
         title = f"{where}: {issue.check}" if where else issue.check
         if path is None and project.quotes_hidden(message):

@@ -1,6 +1,7 @@
 """What really happened in a pytest run, from the record that evalnb's plugin keeps."""
 
 import json
+import posixpath
 import re
 import sys
 from collections import Counter
@@ -16,14 +17,13 @@ from evalnb.subjects.code.patterns import matches_any
 from evalnb.subjects.code.running import Fault, preload_for, printable
 from evalnb.subjects.code.suites.project import PYTEST_SETTINGS, TOOLS, Project
 from evalnb.subjects.code.suites.reports import (
-    MAX_REPORT,
     SYNTAX_ERRORS,
     Case,
     Status,
     worst_attempts,
 )
 
-PYTEST = sandbox.Script(Path(__file__).parent.with_name("inside") / "evalnb_pytest.py")
+SHARED = {"evalnb": Path(__file__).parent.with_name("inside")}  # for any box that runs pytest
 NEVER_RAN = "This test did not get to run."
 
 _RECORD = f"{TOOLS}/record"
@@ -47,7 +47,7 @@ class Record:
     @staticmethod
     def read(box: sandbox.Box) -> "Record":
         record = Record()
-        for line in box.read(_RECORD.__eq__).get(_RECORD, b"")[:MAX_REPORT].splitlines():
+        for line in box.read(_RECORD.__eq__).get(_RECORD, b"").splitlines():
             with suppress(ValueError, TypeError, LookupError, OverflowError, RecursionError):
                 record._add(json.loads(line))
         return record
@@ -92,6 +92,10 @@ def id_of(case: Case) -> str:
     return f"{case.group}::{case.name}" if case.name else case.group
 
 
+def shared_folder(box: sandbox.Box) -> str:
+    return posixpath.join(posixpath.dirname(box.folder), "evalnb")
+
+
 def test_files(files: Files) -> list[str]:
     return sorted(path for path in files if matches_any(path, ("**/test_*.py", "**/*_test.py")))
 
@@ -103,7 +107,9 @@ def brief(box: sandbox.Box, teacher: Files, own: Files, **job: object) -> dict[s
     job = {
         "root": box.folder,
         "record": f"{box.folder}/{_RECORD}",
+        "inside": shared_folder(box),
         "tests": tests,
+        "students": [path for path in own if path.endswith((".py", ".ipynb"))],
         "teachers": [path for path in sources if path.endswith((".py", *PYTEST_SETTINGS))],
         # A student's calendar.py is theirs, though pytest has loaded Python's own.
         "shadows": sorted(sys.stdlib_module_names & {path.removesuffix(".py") for path in own}),
@@ -116,7 +122,7 @@ def brief(box: sandbox.Box, teacher: Files, own: Files, **job: object) -> dict[s
 def warm_pytest(files: Files) -> sandbox.Script:
     sources = (data for path, data in files.items() if path.endswith((".py", ".ipynb")))
     names = {name.decode() for data in sources for name in _IMPORTED.findall(data)}
-    return replace(PYTEST, preload=preload_for(names))
+    return sandbox.Script(SHARED["evalnb"] / "evalnb_pytest.py", preload_for(names))
 
 
 def run_pytest(
@@ -127,7 +133,6 @@ def run_pytest(
     settings = next((name for name in PYTEST_SETTINGS if name in teacher), f"{TOOLS}/job.ini")
     if settings not in teacher:
         box.write({settings: b"[pytest]\n"})
-    box.write({f"{TOOLS}/python.py": PYTEST.path.with_name("python.py").read_bytes()})
     options = ("-c", settings, "--rootdir=.", "--confcutdir=.", "--continue-on-collection-errors")
     quiet = ("-qq", "--no-summary", "--tb=short", "--maxfail=0", "--color=no")
     script = warm_pytest({**own, **teacher})
@@ -143,7 +148,9 @@ def survey(teacher: Files, modules: Sequence[str], image: str = "") -> Record:
 @lru_cache(maxsize=8)
 def _survey(files: tuple[tuple[str, bytes], ...], modules: tuple[str, ...], image: str) -> Record:
     teacher = dict(files)
-    with sandbox.open_box(teacher, limits=sandbox.Limits(seconds=30), image=image) as box:
+    with sandbox.open_box(
+        teacher, limits=sandbox.Limits(seconds=30), image=image, shared=SHARED
+    ) as box:
         arguments = [f"./{module}" for module in modules]
         record = run_pytest(box, teacher, {}, arguments, survey=True, tests=modules)[0]
         for case in record.cases:

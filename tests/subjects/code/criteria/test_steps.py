@@ -84,6 +84,20 @@ def test_students_own_tests_run_where_the_teacher_has_none():
     assert check("commands_succeed", files, commands="pytest").outcome == GOOD
 
 
+def test_a_script_may_expect_students_tests_to_fail():
+    files = {"sums.py": WRONG, "test_sums.py": TESTS}
+    assert script("if pytest; then exit 1; fi", files).outcome == GOOD
+
+
+def test_a_script_may_set_pythons_path():
+    files = {"src/sums.py": RIGHT, "README": ""}
+    assert script("PYTHONPATH=src pytest", files, {"test_sums.py": TESTS}).outcome == GOOD
+
+
+def test_a_linter_sees_nothing_of_evalnbs():
+    assert script("find . -name '*.py'", {"a.py": ""}).details[0].text == "./a.py"
+
+
 def test_a_wrong_results_path_is_the_teachers_fault():
     result = pytest_step("junit", {"sums.py": RIGHT}, results_path="elsewhere")
     assert (result.outcome, "elsewhere/TEST-*.xml" in result.feedback) == (UNKNOWN, True)

@@ -62,6 +62,11 @@ def test_hidden_source_reaches_the_teacher_alone(solution):
     assert "test_sums.py" in result.details[1].private
 
 
+def test_the_students_own_names_are_no_secret():
+    tests = TESTS.replace("add", "add_two_numbers")
+    assert "add_two_numbers() takes 1" in suite("def add_two_numbers(a): 1", tests).details[0].text
+
+
 def test_messages_can_be_shown_in_full():
     assert "where 99 = add(2, 3)" in suite(WRONG, show_messages=True).details[1].text
 
@@ -103,6 +108,11 @@ def test_tests_of_a_module_that_cannot_be_imported_all_count():
     assert result.details[-1].text.startswith("The module other is missing")
 
 
+def test_a_star_import_brings_in_no_tests():
+    tests = TESTS.replace("import add", "import *")
+    assert passes(suite(f"{WRONG}def test_free(): pass", tests)) == [False] * 3
+
+
 def test_a_misspelt_function_is_named():
     assert "“add” is not defined" in suite("def Add(a, b): return a + b").feedback
 
@@ -112,6 +122,8 @@ def test_a_misspelt_function_is_named():
     [
         {"Ada Lovelace (1).py": RIGHT, "notes.py": "x = 1"},
         {"week 3/sums.py": RIGHT},
+        {"code.py": RIGHT},
+        {"sums.py.txt": RIGHT},
         {"src/sums.py": "from helper import add", "src/helper.py": RIGHT, "README": ""},
         {"sums.py": RIGHT, "__init__.py": ""},
         {"sums.py": "\ufeff" + RIGHT.replace("\n", "\r\n")},
