@@ -13,7 +13,10 @@ import { Work } from "./views/work.js";
 function View({ tab }) {
   if (tab === "home") return html`<${Home} />`;
   if (tab === "class") return html`<${Class} />`;
-  return html`<${Split} left=${html`<${tab === "grade" ? Grade : Checklist} />`} right=${html`<${Work} />`} />`;
+  return html`<${Split}
+    left=${html`<${tab === "grade" ? Grade : Checklist} />`}
+    right=${html`<${Work} />`}
+  />`;
 }
 
 export function App({ store }) {
@@ -22,6 +25,11 @@ export function App({ store }) {
   useLayoutEffect(() => {
     store.start(() => setDrawn((drawn) => drawn + 1));
   }, []);
+  // Where the cell that was just run leaves it half off the screen, it comes wholly into view.
+  useLayoutEffect(() => {
+    const { top } = box.current.getBoundingClientRect();
+    if (top > 0 && top < innerHeight * 0.85) box.current.scrollIntoView({ block: "nearest" });
+  }, [!store.checklist]);
   // A popover lies above the whole page, which nothing inside a notebook cell otherwise can.
   useLayoutEffect(() => {
     box.current.popover = store.filling ? "manual" : null;
@@ -51,7 +59,8 @@ export function App({ store }) {
     >
       ${
         store.checklist
-          ? html`<${Bar} /><${Banners} /><div class="view"><${View} tab=${store.tab} /></div>`
+          ? html`<${Bar} /><${Banners} />
+              <div class="view"><${View} tab=${store.tab} /></div>`
           : html`<p class="empty">${waiting}</p>`
       }
       ${store.dialog ?? html`<${Messages} />`}

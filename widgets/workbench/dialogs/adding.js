@@ -17,15 +17,33 @@ export function WorkForm() {
     store.set({ dialog: null });
   };
   return html`<div class="work-form">
-    <${DropZone} multiple folders title="Drop files or a folder here" onFiles=${add}
-      text="A download from your school's system, a form's response sheet, a zip, or the students' own files." />
+    <${DropZone}
+      multiple
+      folders
+      title="Drop files or a folder here"
+      onFiles=${add}
+      text="A download from your school's system, a form's response sheet, a zip, or the students' own files."
+    />
     <div class="pasted">
-      <${Labelled} as="textarea" data-first label="Or paste names and links" rows="8" value=${text} onType=${setText}
+      <${Labelled}
+        as="textarea"
+        data-first
+        label="Or paste names and links"
+        rows="8"
+        value=${text}
+        onType=${setText}
         hint="One student a line. The name of a folder beside this notebook works too."
-        placeholder=${"Ada  https://makecode.com/_…\nBo  https://makecode.com/_…"} />
-      <${Button} look="primary" disabled=${!text.trim() || !!store.busy} onClick=${() => add(null)}>Add<//>
+        placeholder=${"Ada  https://makecode.com/_…\nBo  https://makecode.com/_…"}
+      />
+      <${Button} look="primary" disabled=${!text.trim() || !!store.busy} onClick=${() => add(null)}>
+        Add
+      <//>
     </div>
-    <${Aside} label="If a Teams download holds several assignments, name the one to take" value=${assignment} onType=${setAssignment} />
+    <${Aside}
+      label="If a Teams download holds several assignments, name the one to take"
+      value=${assignment}
+      onType=${setAssignment}
+    />
   </div>`;
 }
 
@@ -46,8 +64,14 @@ function Entry({ entry }) {
   return html`<li>
     <b>${entry.source}</b><small>${entry.reason}</small>
     <div class="row">
-      <input class="gap" list="students" aria-label="Student for ${entry.source}" placeholder="Student's name"
-        value=${name} onInput=${(event) => setName(event.target.value)} />
+      <input
+        class="gap"
+        list="students"
+        aria-label="Student for ${entry.source}"
+        placeholder="Student's name"
+        value=${name}
+        onInput=${(event) => setName(event.target.value)}
+      />
       <${Button} look="primary" disabled=${!name.trim()} onClick=${assign(false)}>${verb}<//>
       ${hasWork && html`<${Button} onClick=${assign(true)}>Replace their work<//>`}
       <${Button} onClick=${() => store.act("dismiss", { entry: entry.id })}>Dismiss<//>
@@ -63,7 +87,9 @@ export function Unmatched() {
     ${
       hidden
         ? html`<p>These hold students' names. Turn off “Hide names” to assign them.</p>`
-        : html`<ul class="listed">${unmatched.map((entry) => html`<${Entry} key=${entry.id} entry=${entry} />`)}</ul>`
+        : html`<ul class="listed">
+            ${unmatched.map((entry) => html`<${Entry} key=${entry.id} entry=${entry} />`)}
+          </ul>`
     }
     ${!unmatched.length && html`<p>Every entry has been dealt with.</p>`}
     <datalist id="students">

@@ -14,7 +14,9 @@ export function AiNotice() {
   const { ai } = store.status;
   return html`<p class="ai-notice">
     <${Icon} name="spark" /> ${whereTo(ai)}${" "}
-    <${Button} look="link" onClick=${() => open(store, AiSettings)}>${ai ? "Change" : "Set up Ask AI"}<//>
+    <${Button} look="link" onClick=${() => open(store, AiSettings)}>
+      ${ai ? "Change" : "Set up Ask AI"}
+    <//>
   </p>`;
 }
 
@@ -31,16 +33,33 @@ export function AiSettings() {
   };
   const off =
     ai && html`<span class="gap"><${Button} onClick=${() => use({ url: "" })}>Turn off<//></span>`;
-  return html`<${Dialog} title="Set up Ask AI" verb="Use this server" extra=${off}
-    ready=${!!(url.trim() && model.trim())} onSubmit=${() => use({ url, model, key })}>
+  return html`<${Dialog}
+    title="Set up Ask AI"
+    verb="Use this server"
+    extra=${off}
+    ready=${!!(url.trim() && model.trim())}
+    onSubmit=${() => use({ url, model, key })}
+  >
     <p>
-      Ask AI sends your question and each student's work to the server that you give here. With Ollama
-      ${" "}or llama.cpp, that can be your school's own machine. <b>${whereTo(ai)}</b>
+      Ask AI sends your question and each student's work to the server that you give here. With
+      Ollama ${" "}or llama.cpp, that can be your school's own machine. <b>${whereTo(ai)}</b>
     </p>
-    <${Labelled} data-first label="Server address" hint="Any server that speaks OpenAI's API."
-      placeholder="http://localhost:11434/v1" value=${url} onType=${setUrl} />
+    <${Labelled}
+      data-first
+      label="Server address"
+      hint="Any server that speaks OpenAI's API."
+      placeholder="http://localhost:11434/v1"
+      value=${url}
+      onType=${setUrl}
+    />
     <${Labelled} label="Model" value=${model} onType=${setModel} />
-    <${Labelled} label="Key" type="password" autocomplete="off" value=${key} onType=${setKey}
-      hint="If the server needs one. It is never saved, so give it again after the kernel restarts." />
+    <${Labelled}
+      label="Key"
+      type="password"
+      autocomplete="off"
+      value=${key}
+      onType=${setKey}
+      hint="If the server needs one. It is never saved, so give it again after the kernel restarts."
+    />
   <//>`;
 }

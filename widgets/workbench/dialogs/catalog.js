@@ -16,7 +16,12 @@ function Offer({ criterion }) {
     if (reply) store.set({ item: reply.value });
   };
   const tally = limit > 1 ? `${uses} of ${limit} added` : uses > 1 ? `${uses} added` : "Added";
-  return html`<button type="button" class="offer" aria-disabled=${full} onClick=${full ? undefined : add}>
+  return html`<button
+    type="button"
+    class="offer"
+    aria-disabled=${full}
+    onClick=${full ? undefined : add}
+  >
     <span class="gap">
       <b>${partsOf(template).map((part, n) => (n % 2 ? html`<i>${spaced(part)}</i>` : part))}</b>
       <small>${description.split("\n\n")[0].replaceAll("`", "")}</small>
@@ -38,7 +43,9 @@ export function Catalog() {
   const groups = [...new Set(catalog?.map((one) => one.group))];
   const within = (group) => found.filter((one) => !group || one.group === group);
   const shown = groups.filter((group) => within(group).length && (!only || group === only));
-  const done = html`<${Button} look="primary" onClick=${() => store.set({ dialog: null })}>Done<//>`;
+  const done = html`<${Button} look="primary" onClick=${() => store.set({ dialog: null })}>
+    Done
+  <//>`;
   const onSearch = (typed) => {
     setSearch(typed);
     setOnly("");
@@ -47,19 +54,19 @@ export function Catalog() {
     <nav aria-label="Groups">
       <${Search} data-first label="Search criteria" value=${search} onSearch=${onSearch} />
       ${["", ...groups].map(
-        (
-          group,
-        ) => html`<button type="button" aria-pressed=${group === only} onClick=${() => setOnly(group)}>
-        <span class="gap">${group || "All"}</span><small>${within(group).length}</small>
-      </button>`,
+        (group) =>
+          html`<button type="button" aria-pressed=${group === only} onClick=${() => setOnly(group)}>
+            <span class="gap">${group || "All"}</span><small>${within(group).length}</small>
+          </button>`,
       )}
     </nav>
     <div class="scroll">
       ${shown.map(
-        (group) => html`<section key=${group}>
-        <h3>${group}</h3>
-        ${within(group).map((one) => html`<${Offer} key=${one.use} criterion=${one} />`)}
-      </section>`,
+        (group) =>
+          html`<section key=${group}>
+            <h3>${group}</h3>
+            ${within(group).map((one) => html`<${Offer} key=${one.use} criterion=${one} />`)}
+          </section>`,
       )}
       ${!shown.length && html`<p class="empty">${catalog ? "No criterion fits that." : "Loading…"}</p>`}
     </div>

@@ -34,10 +34,24 @@ export function ImportChecklist() {
   const store = useStore();
   const [path, setPath] = useKeptText("checklist");
   const load = (files) => replaceChecklist(store, "import_checklist", files, { path });
-  return html`<${Dialog} title="Import checklist" verb="Import" ready=${!!path.trim()} onSubmit=${() => load(null)}>
-    <${DropZone} folders title="Drop a checklist here" onFiles=${load}
-      text="From evalnb or MakeCode (.json), a lesson (.md), or a Code FREAK task (its folder or zip)." />
-    <${Labelled} label="Or name one that lies beside this notebook" placeholder="dice.json" value=${path} onType=${setPath} />
+  return html`<${Dialog}
+    title="Import checklist"
+    verb="Import"
+    ready=${!!path.trim()}
+    onSubmit=${() => load(null)}
+  >
+    <${DropZone}
+      folders
+      title="Drop a checklist here"
+      onFiles=${load}
+      text="From evalnb or MakeCode (.json), a lesson (.md), or a Code FREAK task (its folder or zip)."
+    />
+    <${Labelled}
+      label="Or name one that lies beside this notebook"
+      placeholder="dice.json"
+      value=${path}
+      onType=${setPath}
+    />
   <//>`;
 }
 
@@ -61,11 +75,27 @@ export function FromSolution() {
         .slice(0, 3)
         .join(", ")
     : "Drop your solution here";
-  return html`<${Dialog} title="Checklist from a model solution" verb="Make a draft" ready=${!!(files || link.trim())} onSubmit=${draft}>
-    <${DropZone} multiple folders title=${title} onFiles=${async (some) => setFiles(await some)}
-      text="A MakeCode project, program, circuit, sketch or flowchart. No AI is involved." />
+  return html`<${Dialog}
+    title="Checklist from a model solution"
+    verb="Make a draft"
+    ready=${!!(files || link.trim())}
+    onSubmit=${draft}
+  >
+    <${DropZone}
+      multiple
+      folders
+      title=${title}
+      onFiles=${async (some) => setFiles(await some)}
+      text="A MakeCode project, program, circuit, sketch or flowchart. No AI is involved."
+    />
     <${Labelled} label="Or paste its link" value=${link} onType=${typeLink} />
-    <${Labelled} as="textarea" rows="2" label="Examples to try, for a program" value=${examples} onType=${setExamples}
-      hint="Inputs, or calls such as median([1, 2, 9]), one a line. If an input has several lines, put an empty line between examples." />
+    <${Labelled}
+      as="textarea"
+      rows="2"
+      label="Examples to try, for a program"
+      value=${examples}
+      onType=${setExamples}
+      hint="Inputs, or calls such as median([1, 2, 9]), one a line. If an input has several lines, put an empty line between examples."
+    />
   <//>`;
 }

@@ -28,21 +28,29 @@ export function Exports() {
     ${
       open > 0 &&
       html`<p class="quiet">
-      ${count(open, "student has", "students have")} undecided points. Their grade is left blank, never zero.
-    </p>`
+        ${count(open, "student has", "students have")} undecided points. Their grade is left blank,
+        never zero.
+      </p>`
     }
     <ul class="listed kinds">
       ${kinds.map((kind) => html`<${Kind} key=${kind.id} kind=${kind} assignment=${assignment} />`)}
     </ul>
-    <${Aside} label="The assignment's name in Canvas, if it is not the checklist's" placeholder=${store.checklist.name}
-      value=${assignment} onType=${setAssignment} />
+    <${Aside}
+      label="The assignment's name in Canvas, if it is not the checklist's"
+      placeholder=${store.checklist.name}
+      value=${assignment}
+      onType=${setAssignment}
+    />
   <//>`;
 }
 
 export function OpenBook() {
   const store = useStore();
   return html`<${Dialog} title="Upload gradebook">
-    <${DropZone} title="Drop a gradebook here" onFiles=${(files) => openBook(store, files)}
-      text="A file that you downloaded earlier, ending in .evalnb. It opens as a new file and overwrites nothing." />
+    <${DropZone}
+      title="Drop a gradebook here"
+      onFiles=${(files) => openBook(store, files)}
+      text="A file that you downloaded earlier, ending in .evalnb. It opens as a new file and overwrites nothing."
+    />
   <//>`;
 }

@@ -28,19 +28,34 @@ function Group({ item, members, result }) {
     setNote(text);
   };
   const flip = (id) => setSpared(new Set(spared.delete(id) ? spared : spared.add(id)));
-  return html`<${Dialog} title="${members.length} students, the same result" verb="Apply to ${many}"
-    ready=${students.length > 0 && !!(outcome || note.trim())} onSubmit=${apply}>
-    <div><b>${item.sentence}</b><p class="feedback">${result.feedback}</p></div>
+  return html`<${Dialog}
+    title="${members.length} students, the same result"
+    verb="Apply to ${many}"
+    ready=${students.length > 0 && !!(outcome || note.trim())}
+    onSubmit=${apply}
+  >
+    <div>
+      <b>${item.sentence}</b>
+      <p class="feedback">${result.feedback}</p>
+    </div>
     <div class="members">
       ${members.map(
-        ({ id, name, overridden }) => html`<label>
-        <input type="checkbox" checked=${!spared.has(id)} onChange=${() => flip(id)} />
-        ${name}${overridden && html`<small><${Icon} name="pen" />set by you</small>`}
-      </label>`,
+        ({ id, name, overridden }) =>
+          html`<label>
+            <input type="checkbox" checked=${!spared.has(id)} onChange=${() => flip(id)} />
+            ${name}${overridden && html`<small><${Icon} name="pen" />set by you</small>`}
+          </label>`,
       )}
     </div>
-    <${Labelled} as="textarea" data-first rows="3" label="Note for all" value=${note} onType=${onType}
-      hint="It is added to any note that a student already has." />
+    <${Labelled}
+      as="textarea"
+      data-first
+      rows="3"
+      label="Note for all"
+      value=${note}
+      onType=${onType}
+      hint="It is added to any note that a student already has."
+    />
     <${Labelled} as="select" label="Outcome for all" value=${outcome} onType=${setOutcome}>
       <option value="">Leave each as it is</option>
       ${[...CHOICES, AUTOMATIC].map((choice) => html`<option>${choice}</option>`)}

@@ -17,13 +17,22 @@ const KEYS = [
   [["u", "Shift+U"], "Undo and redo; Ctrl+Z works too"],
 ];
 
-export const Help = () => html`<${Dialog} title="Keyboard shortcuts">
-  <dl class="keys">
-    ${KEYS.map(([keys, what]) => html`<dt>${keys.map((key) => html`<kbd>${key}</kbd>`)}</dt><dd>${what}</dd>`)}
-  </dl>
-<//>`;
+export const Help = () =>
+  html`<${Dialog} title="Keyboard shortcuts">
+    <dl class="keys">
+      ${KEYS.map(
+        ([keys, what]) =>
+          html`<dt>${keys.map((key) => html`<kbd>${key}</kbd>`)}</dt>
+            <dd>${what}</dd>`,
+      )}
+    </dl>
+  <//>`;
 
 export function HelpButton() {
   const store = useStore();
-  return html`<${Button} icon="keyboard" label="Keyboard shortcuts" onClick=${() => open(store, Help)} />`;
+  return html`<${Button}
+    icon="keyboard"
+    label="Keyboard shortcuts"
+    onClick=${() => open(store, Help)}
+  />`;
 }

@@ -25,32 +25,44 @@ export function BlockPicker({ onPick }) {
     setOpened(n);
     setSearch("");
   };
-  return html`<${Dialog} title="Choose a block" look="browser" onSubmit=${() => search && found[0] && pick(found[0][1][0])}>
+  return html`<${Dialog}
+    title="Choose a block"
+    look="browser"
+    onSubmit=${() => search && found[0] && pick(found[0][1][0])}
+  >
     <nav aria-label="Categories">
       <${Search} data-first label="Search blocks" value=${search} onSearch=${setSearch} />
       ${drawers.map(
-        (
-          { name, colour },
-          n,
-        ) => html`<button type="button" aria-pressed=${!search && n === opened} onClick=${() => openDrawer(n)}>
-        <i class="swatch" style=${{ background: colour }} />${name}
-      </button>`,
+        ({ name, colour }, n) =>
+          html`<button
+            type="button"
+            aria-pressed=${!search && n === opened}
+            onClick=${() => openDrawer(n)}
+          >
+            <i class="swatch" style=${{ background: colour }} />${name}
+          </button>`,
       )}
     </nav>
     <div class="scroll" key=${opened}>
       ${found.map(
-        ([name, blocks]) => html`<section key=${name}>
-        <h3>${name}</h3>
-        <div class="blocks">
-          ${blocks.map(
-            (
-              block,
-            ) => html`<button type="button" key=${block.id} aria-label=${block.label} title=${block.label} onClick=${() => pick(block)}>
-            <${Drawing} markup=${block.html} />
-          </button>`,
-          )}
-        </div>
-      </section>`,
+        ([name, blocks]) =>
+          html`<section key=${name}>
+            <h3>${name}</h3>
+            <div class="blocks">
+              ${blocks.map(
+                (block) =>
+                  html`<button
+                    type="button"
+                    key=${block.id}
+                    aria-label=${block.label}
+                    title=${block.label}
+                    onClick=${() => pick(block)}
+                  >
+                    <${Drawing} markup=${block.html} />
+                  </button>`,
+              )}
+            </div>
+          </section>`,
       )}
       ${!found.length && html`<p class="empty">${drawers.length ? "No block fits that." : "Loading…"}</p>`}
     </div>

@@ -11,7 +11,12 @@ export function Rename() {
     if (await store.act("rename_student", { student: store.student, name }))
       store.set({ dialog: null });
   };
-  return html`<${Dialog} title="Rename student" verb="Rename" ready=${!!name.trim()} onSubmit=${rename}>
+  return html`<${Dialog}
+    title="Rename student"
+    verb="Rename"
+    ready=${!!name.trim()}
+    onSubmit=${rename}
+  >
     <${Labelled} data-first label="Name" value=${name} onType=${setName} />
   <//>`;
 }
@@ -20,7 +25,11 @@ function Attempt({ attempt }) {
   const views = useAnswer("draw", { student: useStore().student, attempt: attempt.id });
   return html`<div class="scroll views" tabindex="0" role="group" aria-label="The attempt">
     ${attempt.problem && html`<${Notice}>${attempt.problem}<//>`}
-    ${views?.map((view) => html`<h3>${view.title}</h3><${Drawing} markup=${view.html} />`)}
+    ${views?.map(
+      (view) =>
+        html`<h3>${view.title}</h3>
+          <${Drawing} markup=${view.html} />`,
+    )}
   </div>`;
 }
 
@@ -29,18 +38,28 @@ export function Attempts() {
   const attempts = useAnswer("attempts", { student: store.student }, [store.edition]) ?? [];
   const [chosen, setChosen] = useState();
   const shown = attempts.find((one) => (chosen ? one.id === chosen : one.graded));
-  const use = html`<${Button} look="primary" disabled=${!shown || shown.graded}
-    onClick=${() => store.act("use_attempt", { attempt: shown.id })}>Grade this attempt<//>`;
+  const use = html`<${Button}
+    look="primary"
+    disabled=${!shown || shown.graded}
+    onClick=${() => store.act("use_attempt", { attempt: shown.id })}
+  >
+    Grade this attempt
+  <//>`;
   return html`<${Dialog} title="${store.row.name}: attempts" look="browser" extra=${use}>
     <nav aria-label="Attempts">
       ${attempts.map(
-        (
-          one,
-          n,
-        ) => html`<button type="button" aria-pressed=${one === shown} onClick=${() => setChosen(one.id)}>
-        <span class="gap">Attempt ${n + 1}<br /><small>${one.submitted ? when(one.submitted) : one.source}</small></span>
-        ${one.graded && html`<span class="tag good">graded</span>`}
-      </button>`,
+        (one, n) =>
+          html`<button
+            type="button"
+            aria-pressed=${one === shown}
+            onClick=${() => setChosen(one.id)}
+          >
+            <span class="gap">
+              Attempt ${n + 1}<br />
+              <small>${one.submitted ? when(one.submitted) : one.source}</small>
+            </span>
+            ${one.graded && html`<span class="tag good">graded</span>`}
+          </button>`,
       )}
     </nav>
     ${shown && html`<${Attempt} key=${shown.id} attempt=${shown} />`}

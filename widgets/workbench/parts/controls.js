@@ -52,13 +52,16 @@ export function Tabs({ label, tabs, chosen, onChoose }) {
   const onKeyDown = (event) => rove(event, "tab", ["ArrowLeft", "ArrowRight"])?.click();
   return html`<div class="tabs" role="tablist" aria-label=${label} onKeyDown=${onKeyDown}>
     ${tabs.map(
-      ([id, content]) => html`<button
-        type="button"
-        role="tab"
-        aria-selected=${id === chosen}
-        tabindex=${id === chosen ? 0 : -1}
-        onClick=${() => onChoose(id)}
-      >${content}</button>`,
+      ([id, content]) =>
+        html`<button
+          type="button"
+          role="tab"
+          aria-selected=${id === chosen}
+          tabindex=${id === chosen ? 0 : -1}
+          onClick=${() => onChoose(id)}
+        >
+          ${content}
+        </button>`,
     )}
   </div>`;
 }
@@ -108,20 +111,25 @@ export function Menu({ label, entries }) {
     ${
       open &&
       html`<div role="menu" aria-label=${label} onMouseDown=${(event) => event.preventDefault()}>
-      ${entries.map(entry)}
-    </div>`
+        ${entries.map(entry)}
+      </div>`
     }
   </div>`;
 }
 
 export function Notice({ tone = "warn", icon = "alert", action, children }) {
   return html`<div class="notice ${tone}">
-    <${Icon} name=${icon} /><div>${children}</div>${action}
+    <${Icon} name=${icon} />
+    <div>${children}</div>
+    ${action}
   </div>`;
 }
 
 export function Empty({ icon, title, text, children }) {
   return html`<div class="empty">
-    <${Icon} name=${icon} /><h3>${title}</h3><p>${text}</p><div class="row">${children}</div>
+    <${Icon} name=${icon} />
+    <h3>${title}</h3>
+    <p>${text}</p>
+    <div class="row">${children}</div>
   </div>`;
 }

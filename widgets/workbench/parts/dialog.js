@@ -22,20 +22,25 @@ export function Dialog({ title, look = "", verb, ready = true, onSubmit, extra, 
   };
   return html`<dialog ref=${box} class=${look} tabindex="-1" aria-label=${title} onCancel=${close}>
     <form onSubmit=${submit}>
-      <header><h2>${title}</h2><${Button} icon="close" label="Close" onClick=${close} /></header>
+      <header>
+        <h2>${title}</h2>
+        <${Button} icon="close" label="Close" onClick=${close} />
+      </header>
       <div class="content">${children}</div>
       <${Messages} />
       ${
         (verb || extra) &&
         html`<footer>
-        ${extra}
-        ${
-          verb &&
-          html`
-          <${Button} onClick=${close}>Cancel<//>
-          <${Button} look="primary" type="submit" disabled=${!ready || !!store.busy}>${verb}<//>`
-        }
-      </footer>`
+          ${extra}
+          ${
+            verb &&
+            html`
+              <${Button} onClick=${close}>Cancel<//>
+              <${Button} look="primary" type="submit" disabled=${!ready || !!store.busy}>
+                ${verb}
+              <//>`
+          }
+        </footer>`
       }
     </form>
   </dialog>`;

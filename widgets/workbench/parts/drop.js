@@ -31,7 +31,14 @@ export function Browse({ onFiles, multiple, folder, children }) {
   };
   return html`
     <${Button} onClick=${() => input.current.click()}>${children}<//>
-    <input hidden type="file" ref=${input} multiple=${multiple} webkitdirectory=${folder} onChange=${onChange} />`;
+    <input
+      hidden
+      type="file"
+      ref=${input}
+      multiple=${multiple}
+      webkitdirectory=${folder}
+      onChange=${onChange}
+    />`;
 }
 
 /** `onFiles` gets `[[name, File]]`, or a promise of it. */

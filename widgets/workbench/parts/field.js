@@ -79,15 +79,18 @@ export function Field({ place, value, kind, name, label, eager, offer, onLeave, 
     ${
       offers.length > 0 &&
       html`<span class="offers" role="listbox" aria-label="Suggestions">
-      ${offers.map(
-        (one, n) => html`<span
-        role="option"
-        aria-selected=${n === picked}
-        onMouseDown=${(event) => event.preventDefault()}
-        onClick=${() => accept(one)}
-      >${one}</span>`,
-      )}
-    </span>`
+        ${offers.map(
+          (one, n) =>
+            html`<span
+              role="option"
+              aria-selected=${n === picked}
+              onMouseDown=${(event) => event.preventDefault()}
+              onClick=${() => accept(one)}
+            >
+              ${one}
+            </span>`,
+        )}
+      </span>`
     }
   </span>`;
 }

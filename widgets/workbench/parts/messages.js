@@ -19,19 +19,30 @@ export function Messages() {
   }, [message]);
   const undoable = message?.undo && message.changes === store.status.history.changes;
   return html`<div class="messages" ref=${box} role="status">
-    ${busy && html`<div class="message"><${Icon} name="spin" /><div>${busy}</div></div>`}
+    ${
+      busy &&
+      html`<div class="message">
+        <${Icon} name="spin" />
+        <div>${busy}</div>
+      </div>`
+    }
     ${
       message &&
       html`<div class="message ${message.error && "error"}" role=${message.error && "alert"}>
-      <${Icon} name=${message.error ? "alert" : "check"} />
-      <div tabindex=${message.notices.length ? 0 : undefined}>
-        ${message.text}
-        ${message.notices.map((notice) => html`<p>${notice}</p>`)}
-        ${message.trace && html`<details><summary>Details</summary><pre>${message.trace}</pre></details>`}
-      </div>
-      ${undoable && html`<${Button} onClick=${() => undo(store)}>Undo<//>`}
-      <${Button} icon="close" label="Close message" onClick=${close} />
-    </div>`
+        <${Icon} name=${message.error ? "alert" : "check"} />
+        <div tabindex=${message.notices.length ? 0 : undefined}>
+          ${message.text} ${message.notices.map((notice) => html`<p>${notice}</p>`)}
+          ${
+            message.trace &&
+            html`<details>
+              <summary>Details</summary>
+              <pre>${message.trace}</pre>
+            </details>`
+          }
+        </div>
+        ${undoable && html`<${Button} onClick=${() => undo(store)}>Undo<//>`}
+        <${Button} icon="close" label="Close message" onClick=${close} />
+      </div>`
     }
   </div>`;
 }

@@ -1,7 +1,7 @@
 // Typed text stays here, and in the browser's storage, until the kernel says that it is saved.
 //
 // A `place` says how to save it: {command, given, as, seenAs?, undoAsOne?, retry?}. The text goes
-// in the argument named `as`, and what it replaces in `seenAs`, so that nobody's note is overwritten.
+// in the argument named `as`, and what it replaces in `seenAs`, so no one's note is overwritten.
 import { forget, keep, keptUnder } from "./kept.js";
 import { token } from "./kernel.js";
 

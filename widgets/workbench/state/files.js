@@ -10,8 +10,8 @@ async function upload(store, files) {
   for (let start = 0; start < whole.size; start += CHUNK) {
     const chunk = await whole.slice(start, start + CHUNK).arrayBuffer();
     await store.kernel.call("upload", { token: parcel.token, size: whole.size }, [chunk]);
-    const more = start + CHUNK < whole.size;
-    store.set({ busy: more ? `Sending… ${Math.round((100 * start) / whole.size)}%` : "Reading…" });
+    const percent = Math.floor((100 * (start + CHUNK)) / whole.size);
+    store.set({ busy: percent < 100 ? `Sending… ${percent}%` : "Reading…" });
   }
   return parcel;
 }

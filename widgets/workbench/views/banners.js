@@ -10,11 +10,19 @@ function Binder() {
   const store = useStore();
   const behind = store.status.undownloaded;
   const action = html`
-    <${Button} look=${behind ? "primary" : ""} icon="download" onClick=${() => download(store, "download_book")}>
+    <${Button}
+      look=${behind ? "primary" : ""}
+      icon="download"
+      onClick=${() => download(store, "download_book")}
+    >
       Download gradebook
     <//>
     <${Button} icon="upload" onClick=${() => open(store, OpenBook)}>Upload…<//>`;
-  return html`<${Notice} tone=${behind ? "warn" : "plain"} icon=${behind ? "alert" : "check"} action=${action}>
+  return html`<${Notice}
+    tone=${behind ? "warn" : "plain"}
+    icon=${behind ? "alert" : "check"}
+    action=${action}
+  >
     <b>${behind ? "Changes not downloaded." : "No changes to download."}</b>
     ${" "}Binder forgets them when you leave.
   <//>`;
@@ -23,7 +31,9 @@ function Binder() {
 function Sequel({ path, name }) {
   const store = useStore();
   const action = html`
-    <${Button} look="primary" onClick=${() => openBook(store, null, path)}>Open it<//>
+    <${Button} look="primary" onClick=${() => openBook(store, null, path)}>
+      Open it
+    <//>
     <${Button} onClick=${() => store.act("stay")}>Stay here<//>`;
   return html`<${Notice} icon="book" action=${action}>
     Last time, you went on working in <b>${name}</b>.
@@ -46,9 +56,9 @@ export function Banners() {
     ${
       store.silent &&
       html`<${Notice} icon="spin">
-      <b>The notebook's kernel is not answering.</b> What you type is kept in this browser. Wait for
-      ${" "}the running cell to end; if the kernel was restarted, run this cell again.
-    <//>`
+        <b>The notebook's kernel is not answering.</b> What you type is kept in this browser. Wait
+        for ${" "}the running cell to end; if the kernel was restarted, run this cell again.
+      <//>`
     }
     ${store.drafts.failed.map((draft) => html`<${Unsaved} draft=${draft} />`)}
     ${store.status.sequel && html`<${Sequel} ...${store.status.sequel} />`}

@@ -37,12 +37,19 @@ function Run() {
       label=${ready ? "Check what is new or changed" : "It needs a criterion and some work"}
       disabled=${!ready}
       onClick=${() => store.act("run")}
-    >Run<//>`;
+    >
+      Run
+    <//>`;
   }
   const [done, total] = run;
   return html`
     <progress aria-label="Checks done" max=${total || 1} value=${done} />
-    <${Button} look="run" icon="spin" label="${done} of ${total} checks done" onClick=${() => store.act("cancel")}>
+    <${Button}
+      look="run"
+      icon="spin"
+      label="${done} of ${total} checks done"
+      onClick=${() => store.act("cancel")}
+    >
       Cancel
     <//>`;
 }
@@ -72,7 +79,12 @@ function menuOf(store) {
 export function Bar() {
   const store = useStore();
   const { history } = store.status;
-  const counted = (name, n) => html`${name}${n > 0 && html` <small>${n.toLocaleString()}</small>`}`;
+  const counted = (name, n) =>
+    html`${name}${
+      n > 0 &&
+      html`
+    <small>${n.toLocaleString()}</small>`
+    }`;
   const tabs = [
     ["home", "Home"],
     ["checklist", counted("Checklist", store.items.length)],
@@ -83,12 +95,21 @@ export function Bar() {
     html`<${Switch} on=${store.model.get(name)} onClick=${() => store.toggle(name)}>${text}<//>`;
   return html`<header class="bar">
     <span class="logo"><${Icon} name="list" /></span>
-    <${Tabs} label="Views" tabs=${tabs} chosen=${store.tab} onChoose=${(tab) => store.set({ tab })} />
+    <${Tabs}
+      label="Views"
+      tabs=${tabs}
+      chosen=${store.tab}
+      onChoose=${(tab) => store.set({ tab })}
+    />
     <span class="gap"><${FileState} /></span>
     <${Button} icon="undo" label="Undo" disabled=${!history.undo} onClick=${() => undo(store)} />
-    <${Button} icon="redo" label="Redo" disabled=${!history.redo} onClick=${() => undo(store, false)} />
-    ${switchOf("hide_names", "Hide names")}
-    ${switchOf("auto_run", "Auto-run")}
+    <${Button}
+      icon="redo"
+      label="Redo"
+      disabled=${!history.redo}
+      onClick=${() => undo(store, false)}
+    />
+    ${switchOf("hide_names", "Hide names")} ${switchOf("auto_run", "Auto-run")}
     <${Run} />
     <${Button}
       icon=${store.filling ? "shrink" : "grow"}

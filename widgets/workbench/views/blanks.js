@@ -28,15 +28,29 @@ export function Blank({ item, blank }) {
       aria-label="${label}: ${blank.words || "choose a block"}"
       ...${common}
       onClick=${() => open(store, BlockPicker, { onPick: set })}
-    >${blank.words || value || "choose a block"}<${Icon} name="down" /></button>`;
+    >
+      ${blank.words || value || "choose a block"}<${Icon} name="down" />
+    </button>`;
   }
   if (kind === "flag") {
     const onChange = (event) => set(event.target.checked);
-    return html`<input type="checkbox" aria-label=${label} checked=${value === true} ...${common} onChange=${onChange} />`;
+    return html`<input
+      type="checkbox"
+      aria-label=${label}
+      checked=${value === true}
+      ...${common}
+      onChange=${onChange}
+    />`;
   }
   if (kind === "choice") {
     const onChange = (event) => set(event.target.value);
-    return html`<select class="blank" aria-label=${label} value=${value} ...${common} onChange=${onChange}>
+    return html`<select
+      class="blank"
+      aria-label=${label}
+      value=${value}
+      ...${common}
+      onChange=${onChange}
+    >
       ${blank.choices.map((choice) => html`<option>${choice}</option>`)}
     </select>`;
   }
@@ -67,3 +81,6 @@ export function Sentence({ item, onUnfold }) {
   const parts = partsOf(item.template).map((part, n) => (n % 2 ? filled(part) : part));
   return html`<div class="sentence">${parts}</div>`;
 }
+
+export const Fault = ({ item }) =>
+  item.fault && html`<p class="fault"><${Icon} name="alert" />Will not run: ${item.fault}.</p>`;

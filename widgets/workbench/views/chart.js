@@ -23,7 +23,13 @@ export function Chart() {
         store.list({ filter: on ? "All" : item.id });
         store.set({ item: item.id });
       };
-      return html`<button type="button" key=${item.id} aria-pressed=${on} title=${item.sentence} onClick=${onClick}>
+      return html`<button
+        type="button"
+        key=${item.id}
+        aria-pressed=${on}
+        title=${item.sentence}
+        onClick=${onClick}
+      >
         <span>${item.sentence}</span><small>${missed} of ${judged}</small>
         <i style=${{ "--share": `${(100 * missed) / judged}%` }} />
       </button>`;

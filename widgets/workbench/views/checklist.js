@@ -5,24 +5,30 @@ import { Button, Empty, Notice } from "../parts/controls.js";
 import { open } from "../parts/dialog.js";
 import { Field } from "../parts/field.js";
 import { html, useState, useStore } from "../parts/html.js";
-import { Icon } from "../parts/icons.js";
 import { OutcomeIcon } from "../parts/outcome.js";
-import { count, number, spaced } from "../parts/words.js";
+import { count, spaced } from "../parts/words.js";
 import { undoably } from "../state/actions.js";
-import { Blank, inSentence, placeOf, Sentence } from "./blanks.js";
+import { Blank, Fault, inSentence, placeOf, Sentence } from "./blanks.js";
 
 function Options({ item, blanks }) {
   return html`<div class="options">
     <p class="quiet">${item.description}</p>
     ${blanks.map(
-      (blank) => html`
-      <span class="name">${spaced(blank.name)}</span>
-      <div><${Blank} item=${item} blank=${blank} /> <small>${blank.help}</small></div>`,
+      (blank) =>
+        html`
+          <span class="name">${spaced(blank.name)}</span>
+          <div><${Blank} item=${item} blank=${blank} /> <small>${blank.help}</small></div>`,
     )}
     <span class="name">title</span>
     <div>
-      <${Field} kind="text" look="blank" label="title" placeholder="shown in place of the sentence"
-        place=${placeOf(item, "title")} value=${item.title} />
+      <${Field}
+        kind="text"
+        look="blank"
+        label="title"
+        placeholder="shown in place of the sentence"
+        place=${placeOf(item, "title")}
+        value=${item.title}
+      />
     </div>
   </div>`;
 }
@@ -36,28 +42,45 @@ function Entry({ item, position }) {
   const remove = () => undoably(store, "Criterion removed.", "remove_criterion", { item: item.id });
   const select = () => store.item === item.id || store.set({ item: item.id });
   const cell = store.row?.cells[position];
-  return html`<li class="entry" aria-current=${store.item === item.id} onFocusIn=${select} onClick=${select}>
+  return html`<li
+    class="entry"
+    aria-current=${store.item === item.id}
+    onFocusIn=${select}
+    onClick=${select}
+  >
     <span class="ordinal">${position + 1}</span>
     <div class="body">
       ${item.title && html`<b>${item.title}</b>`}
       <${Sentence} item=${item} onUnfold=${() => setUnfolded(!unfolded)} />
-      ${item.fault && html`<p class="fault"><${Icon} name="alert" />Will not run: ${item.fault}.</p>`}
+      <${Fault} item=${item} />
       ${item.use === "ask_ai" && html`<${AiNotice} />`}
       ${showing && html`<${Options} item=${item} blanks=${options} />`}
       <div class="row tools">
         ${
           item.scored
             ? html`<span class="points">
-              <${Field} kind="number" look="blank" label="Points" value=${item.points}
-                place=${{ ...placeOf(item, "points"), retry: false }} />
-              ${item.points === 1 ? "point" : "points"}
-            </span>`
+                <${Field}
+                  kind="number"
+                  look="blank"
+                  label="Points"
+                  value=${item.points}
+                  place=${{ ...placeOf(item, "points"), retry: false }}
+                />
+                ${item.points === 1 ? "point" : "points"}
+              </span>`
             : html`<span class="points">No points</span>`
         }
-        <${Button} look="link" aria-expanded=${showing} onClick=${() => setUnfolded(!unfolded)}>Options<//>
+        <${Button} look="link" aria-expanded=${showing} onClick=${() => setUnfolded(!unfolded)}>
+          Options
+        <//>
         <span class="gap" />
         <${Button} icon="up" label="Move up" disabled=${!position} onClick=${() => move(-1)} />
-        <${Button} icon="down" label="Move down" disabled=${position === store.items.length - 1} onClick=${() => move(1)} />
+        <${Button}
+          icon="down"
+          label="Move down"
+          disabled=${position === store.items.length - 1}
+          onClick=${() => move(1)}
+        />
         <${Button} icon="trash" label="Remove criterion" onClick=${remove} />
       </div>
     </div>
@@ -69,14 +92,23 @@ export function Checklist() {
   const store = useStore();
   const { name, description, notices, items } = store.checklist;
   const worth = items.reduce((sum, item) => sum + item.points, 0);
-  const add = html`<${Button} look="primary" icon="add" onClick=${() => open(store, Catalog)}>Add criteria<//>`;
+  const add = html`<${Button} look="primary" icon="add" onClick=${() => open(store, Catalog)}>
+    Add criteria
+  <//>`;
   return html`<section class="pane checklist" aria-label="Checklist">
     <header>
       <div class="gap">
-        <${Field} kind="text" look="heading" name="name" label="Checklist name" placeholder="Name this checklist"
-          place=${{ command: "rename_checklist", as: "name" }} value=${name} />
+        <${Field}
+          kind="text"
+          look="heading"
+          name="name"
+          label="Checklist name"
+          placeholder="Name this checklist"
+          place=${{ command: "rename_checklist", as: "name" }}
+          value=${name}
+        />
         <small>
-          ${count(items.length, "criterion", "criteria")} · ${number(worth)} point${worth === 1 ? "" : "s"}
+          ${count(items.length, "criterion", "criteria")} · ${count(worth, "point")}
         </small>
       </div>
       ${add}
@@ -84,11 +116,16 @@ export function Checklist() {
     <div class="scroll">
       ${description && html`<p class="description">${description}</p>`}
       ${notices.map((notice) => html`<${Notice}>${notice}<//>`)}
-      <ol>${items.map((item, n) => html`<${Entry} key=${item.id} item=${item} position=${n} />`)}</ol>
+      <ol>
+        ${items.map((item, n) => html`<${Entry} key=${item.id} item=${item} position=${n} />`)}
+      </ol>
       ${
         !items.length &&
-        html`<${Empty} icon="list" title="No criteria yet"
-        text="Add what the work should do. Each criterion is a sentence whose blanks you fill in." />`
+        html`<${Empty}
+          icon="list"
+          title="No criteria yet"
+          text="Add what the work should do. Each criterion is a sentence whose blanks you fill in."
+        />`
       }
     </div>
   </section>`;

@@ -19,8 +19,13 @@ function Filters() {
   const { filter } = store.listing;
   const missed = store.items.find((item) => item.id === filter);
   const chip = (name, text, n) =>
-    html`<button type="button" key=${name} class="chip" aria-pressed=${filter === name}
-      onClick=${() => store.list({ filter: filter === name ? "All" : name })}>
+    html`<button
+      type="button"
+      key=${name}
+      class="chip"
+      aria-pressed=${filter === name}
+      onClick=${() => store.list({ filter: filter === name ? "All" : name })}
+    >
       <span>${text}</span> <small>${n.toLocaleString()}</small>
     </button>`;
   return html`<div class="row gap filters" role="group" aria-label="Filters">
@@ -55,14 +60,16 @@ function Warnings() {
     ${
       unmatched.length > 0 &&
       html`<${Notice} action=${assign}>
-      ${count(unmatched.length, "entry", "entries")} could not be matched to a student.
-    <//>`
+        ${count(unmatched.length, "entry", "entries")} could not be matched to a student.
+      <//>`
     }
     ${trouble && html`<${Notice} action=${go("checklist", "See the checklist")}>${trouble}<//>`}
     ${
       store.rows.size > 0 &&
       !store.items.length &&
-      html`<${Notice} tone="plain" icon="list" action=${go("home", "Choose a checklist")}>There is no checklist yet.<//>`
+      html`<${Notice} tone="plain" icon="list" action=${go("home", "Choose a checklist")}>
+        There is no checklist yet.
+      <//>`
     }
   </div>`;
 }
@@ -73,12 +80,21 @@ export function Class() {
   if (!store.rows.size) {
     return html`<div class="class">
       <${Warnings} />
-      <div class="first-work"><div><h2>Add your students' work</h2><${WorkForm} /></div></div>
+      <div class="first-work">
+        <div>
+          <h2>Add your students' work</h2>
+          <${WorkForm} />
+        </div>
+      </div>
     </div>`;
   }
   return html`<div class="class ${over ? "over" : ""}" ...${dropping}>
     <header class="row">
-      <${Search} label="Find a student" value=${store.listing.search} onSearch=${(search) => store.list({ search })} />
+      <${Search}
+        label="Find a student"
+        value=${store.listing.search}
+        onSearch=${(search) => store.list({ search })}
+      />
       <${Filters} />
       <${HelpButton} />
       <${Button} icon="add" onClick=${() => open(store, AddWork)}>Add work<//>

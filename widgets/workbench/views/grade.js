@@ -5,7 +5,7 @@ import { Button, Empty, Menu } from "../parts/controls.js";
 import { open } from "../parts/dialog.js";
 import { NoteField } from "../parts/field.js";
 import { html, useLayoutEffect, useRef, useStore } from "../parts/html.js";
-import { count, score } from "../parts/words.js";
+import { score } from "../parts/words.js";
 import { fetchAgain, moveStudent, undoably } from "../state/actions.js";
 import { download, print } from "../state/files.js";
 import { Result } from "./result.js";
@@ -14,6 +14,10 @@ function Heading() {
   const store = useStore();
   const { row, record, student, order, listing } = store;
   const filtered = listing.filter !== "All" || listing.search;
+  const place = `${order.indexOf(student) + 1} of ${order.length}${filtered ? " listed" : ""}`;
+  const attempts = html`<${Button} look="link" onClick=${() => open(store, Attempts)}>
+    ${record?.attempts} attempts
+  <//>`;
   const entries = [
     ["Download this report", () => download(store, "export", { kind: "student-report", student })],
     ["Earlier attempts…", record?.attempts > 1 && (() => open(store, Attempts))],
@@ -26,22 +30,23 @@ function Heading() {
     ],
   ];
   const step = (by, icon, label) =>
-    html`<${Button} icon=${icon} label=${label} disabled=${!store.neighbour(by)} onClick=${() => moveStudent(store, by)} />`;
+    html`<${Button}
+      icon=${icon}
+      label=${label}
+      disabled=${!store.neighbour(by)}
+      onClick=${() => moveStudent(store, by)}
+    />`;
   return html`<header>
-    <span class="row steps">${step(-1, "left", "Previous student")}${step(1, "right", "Next student")}</span>
+    <span class="row steps">
+      ${step(-1, "left", "Previous student")}${step(1, "right", "Next student")}
+    </span>
     <div class="gap" aria-live="polite">
       <h2>${row.name}</h2>
-      <small>
-        ${order.indexOf(student) + 1} of ${order.length}${filtered && " listed"}${row.late && " · late"}
-        ${
-          record?.attempts > 1 &&
-          html` · <${Button} look="link" onClick=${() => open(store, Attempts)}>
-          ${count(record.attempts, "attempt")}
-        <//>`
-        }
-      </small>
+      <small>${place}${row.late && " · late"}${record?.attempts > 1 && [" · ", attempts]}</small>
     </div>
-    <div class="total"><b>${score(row)}</b><small>${row.incomplete ? "incomplete" : "points"}</small></div>
+    <div class="total">
+      <b>${score(row)}</b><small>${row.incomplete ? "incomplete" : "points"}</small>
+    </div>
     <${Button} icon="print" label="Print" onClick=${() => print(store, student)} />
     <${Menu} label="This student" entries=${entries} />
   </header>`;
@@ -62,7 +67,11 @@ export function Grade() {
   }, [student, current]);
   if (!store.row) {
     return html`<section class="pane" aria-label="Results">
-      <${Empty} icon="group" title="Nobody to grade yet" text="A student's results show here, beside their work." />
+      <${Empty}
+        icon="group"
+        title="Nobody to grade yet"
+        text="A student's results show here, beside their work."
+      />
     </section>`;
   }
   const card = (item, column) => {
@@ -70,7 +79,12 @@ export function Grade() {
       pointed.current = student + item.id;
       if (store.item !== item.id) store.set({ item: item.id });
     };
-    return html`<li key=${student + item.id} aria-current=${item.id === current} onFocusIn=${select} onClick=${select}>
+    return html`<li
+      key=${student + item.id}
+      aria-current=${item.id === current}
+      onFocusIn=${select}
+      onClick=${select}
+    >
       <${Result} column=${column} />
     </li>`;
   };
@@ -83,10 +97,20 @@ export function Grade() {
   };
   return html`<section class="pane grade" aria-label="Results">
     <${Heading} />
-    <div class="scroll" ref=${list}><ol>${store.items.map(card)}</ol></div>
+    <div class="scroll" ref=${list}>
+      <ol>
+        ${store.items.map(card)}
+      </ol>
+    </div>
     <footer>
-      <${NoteField} key=${student} name="comment" label="Overall comment" placeholder="Overall comment"
-        place=${comment} value=${store.record?.comment} />
+      <${NoteField}
+        key=${student}
+        name="comment"
+        label="Overall comment"
+        placeholder="Overall comment"
+        place=${comment}
+        value=${store.record?.comment}
+      />
       <${HelpButton} />
     </footer>
   </section>`;

@@ -20,10 +20,17 @@ function Cell({ cell, item, column, active }) {
     cell.noted && ["note", "has a note"],
   ].filter(Boolean);
   const label = [cell.outcome, part, ...signs.map(([, words]) => words)].filter(Boolean).join(", ");
-  return html`<div role="gridcell" id=${active ? "active" : undefined} aria-selected=${active}
-    aria-label=${label} title=${label} data-column=${column}>
-    <span class="mark ${tone}"><${Icon} name=${icon} />${part}
-      ${signs.length > 0 && html`<span class="signs">${signs.map(([name]) => html`<${Icon} name=${name} />`)}</span>`}
+  return html`<div
+    role="gridcell"
+    id=${active ? "active" : undefined}
+    aria-selected=${active}
+    aria-label=${label}
+    title=${label}
+    data-column=${column}
+  >
+    <span class="mark ${tone}">
+      <${Icon} name=${icon} />${part}
+      <span class="signs">${signs.map(([name]) => html`<${Icon} name=${name} />`)}</span>
     </span>
   </div>`;
 }
@@ -44,7 +51,11 @@ function Head({ by, text, look }) {
   const sorted = store.listing.by === by;
   const direction = descending ? "descending" : "ascending";
   return html`<div role="columnheader" class=${look} aria-sort=${sorted ? direction : undefined}>
-    <button type="button" title=${text} onClick=${() => store.list({ by, descending: sorted && !descending })}>
+    <button
+      type="button"
+      title=${text}
+      onClick=${() => store.list({ by, descending: sorted && !descending })}
+    >
       <span>${text}</span>${sorted && html`<${Icon} name=${descending ? "down" : "up"} />`}
     </button>
   </div>`;
@@ -58,13 +69,24 @@ function Row({ row, index }) {
     store.set({ student: row.id, item, ...(target.matches(".who") && { tab: "grade" }) });
   };
   const tag = row.missing ? "missing" : row.late && "late";
-  return html`<div role="row" aria-rowindex=${index + 2} aria-selected=${present}
-    style=${{ top: `${HEAD + index * ROW}px` }} onClick=${pick} onDblClick=${() => store.set({ tab: "grade" })}>
+  return html`<div
+    role="row"
+    aria-rowindex=${index + 2}
+    aria-selected=${present}
+    style=${{ top: `${HEAD + index * ROW}px` }}
+    onClick=${pick}
+    onDblClick=${() => store.set({ tab: "grade" })}
+  >
     <div role="rowheader" class="first">
-      <span class="who" title=${row.name}>${row.name}</span>${tag && html`<small class="tag">${tag}</small>`}
+      <span class="who" title=${row.name}>${row.name}</span>
+      ${tag && html`<small class="tag">${tag}</small>`}
     </div>
     ${row.cells.map((cell, n) => cellOf(cell, store.items[n], n, present && n === store.column))}
-    <div role="gridcell" class="last" title=${row.incomplete ? "Some points are undecided" : undefined}>
+    <div
+      role="gridcell"
+      class="last"
+      title=${row.incomplete ? "Some points are undecided" : undefined}
+    >
       ${score(row)}
       ${row.incomplete && row.cells.some((cell) => cell.points !== null) && html`<small>incomplete</small>`}
     </div>
@@ -98,9 +120,17 @@ export function Grid() {
     "--columns": items.length,
     "--rows": order.length,
   };
-  return html`<div class="grid" role="grid" ref=${box} tabindex="0" aria-label="Results of the class" style=${style}
-    aria-rowcount=${order.length + 1} aria-activedescendant=${item && at >= from && at < to ? "active" : undefined}
-    onScroll=${() => setTop(box.current.scrollTop)}>
+  return html`<div
+    class="grid"
+    role="grid"
+    ref=${box}
+    tabindex="0"
+    aria-label="Results of the class"
+    style=${style}
+    aria-rowcount=${order.length + 1}
+    aria-activedescendant=${item && at >= from && at < to ? "active" : undefined}
+    onScroll=${() => setTop(box.current.scrollTop)}
+  >
     <div role="row" class="head" aria-rowindex="1">
       <${Head} by="" text="Student" look="first" />
       ${items.map(({ id, sentence }) => html`<${Head} by=${id} text=${sentence} look=${id === item ? "present" : ""} />`)}

@@ -23,8 +23,14 @@ function Comment({ student, file, line, text, onLeave }) {
     onLeave();
   };
   return html`
-    <${NoteField} name="line:${keyOf(given)}" label="Comment on line ${line}" placeholder="Your comment on this line"
-      place=${place} value=${text} onLeave=${() => store.drafts.text(place) || onLeave()} />
+    <${NoteField}
+      name="line:${keyOf(given)}"
+      label="Comment on line ${line}"
+      placeholder="Your comment on this line"
+      place=${place}
+      value=${text}
+      onLeave=${() => store.drafts.text(place) || onLeave()}
+    />
     <${Button} icon="trash" label="Remove comment" onClick=${remove} />`;
 }
 
@@ -34,9 +40,14 @@ export function OutdatedComments() {
   return outdated.map(({ id, place, text, quote }) => {
     const remove = () =>
       store.act("reword_line_comment", { student: store.student, comment: id, text: "" });
-    const action = html`<${Button} icon="trash" label="Remove outdated comment" onClick=${remove} />`;
+    const action = html`<${Button}
+      icon="trash"
+      label="Remove outdated comment"
+      onClick=${remove}
+    />`;
     return html`<${Notice} tone="plain" icon="clock" action=${action}>
-      <b>Outdated comment</b> on ${place}: <code>${quote}</code><p>${text}</p>
+      <b>Outdated comment</b> on ${place}: <code>${quote}</code>
+      <p>${text}</p>
     <//>`;
   });
 }

@@ -10,16 +10,21 @@ import { count, number } from "../parts/words.js";
 import { mark } from "../state/actions.js";
 import { AUTOMATIC, COULD_NOT_CHECK, GOOD, NOT_STARTED } from "../state/outcomes.js";
 import { groupOf } from "../state/roll.js";
+import { Fault } from "./blanks.js";
 
 const UNFOLDED = 5;
 
 const Text = ({ label, text }) =>
-  html`<div><small>${label}</small><pre tabindex="0">${text}</pre></div>`;
+  html`<div>
+    <small>${label}</small>
+    <pre tabindex="0">${text}</pre>
+  </div>`;
 
 const Private = ({ text }) =>
   text &&
   html`<details class="private">
-    <summary><${Icon} name="lock" />Only you see this</summary><pre tabindex="0">${text}</pre>
+    <summary><${Icon} name="lock" />Only you see this</summary>
+    <pre tabindex="0">${text}</pre>
   </details>`;
 
 function Detail({ outcome, title, text, private: secret }) {
@@ -38,14 +43,18 @@ function Details({ details }) {
   const faults = details.filter((detail) => detail.outcome !== GOOD).slice(0, UNFOLDED);
   const rest = details.filter((detail) => !faults.includes(detail));
   const good = rest.every((detail) => detail.outcome === GOOD);
-  const list = (some) => html`<ul>${some.map((detail) => html`<${Detail} ...${detail} />`)}</ul>`;
+  const list = (some) =>
+    html`<ul>
+      ${some.map((detail) => html`<${Detail} ...${detail} />`)}
+    </ul>`;
   return html`<div class="details">
     ${list(faults)}
     ${
       rest.length > 0 &&
       html`<details>
-      <summary>${rest.length} ${good ? "passed" : "more"}</summary>${list(rest)}
-    </details>`
+        <summary>${rest.length} ${good ? "passed" : "more"}</summary>
+        ${list(rest)}
+      </details>`
     }
   </div>`;
 }
@@ -54,17 +63,25 @@ function Findings({ item, result, place }) {
   if (result.byAi) {
     return html`<div class="ai">
       <small><${Icon} name="spark" />Written by AI. Check it, and edit it as you like.</small>
-      <${Field} kind="long_text" eager label="AI answer" place=${place("feedback")} value=${result.feedback} />
+      <${Field}
+        kind="long_text"
+        eager
+        label="AI answer"
+        place=${place("feedback")}
+        value=${result.feedback}
+      />
     </div>`;
   }
+  const unasked = [NOT_STARTED, COULD_NOT_CHECK].includes(result.automatic);
   return html`
     ${result.feedback && html`<p class="feedback">${result.feedback}</p>`}
-    ${item.use === "ask_ai" && [NOT_STARTED, COULD_NOT_CHECK].includes(result.automatic) && html`<${AiNotice} />`}
+    ${item.use === "ask_ai" && unasked && html`<${AiNotice} />`}
     ${
       result.expected !== result.actual &&
       html`<div class="compared">
-      <${Text} label="Expected" text=${result.expected} /><${Text} label="Actual" text=${result.actual} />
-    </div>`
+        <${Text} label="Expected" text=${result.expected} />
+        <${Text} label="Actual" text=${result.actual} />
+      </div>`
     }
     ${result.details.length > 0 && html`<${Details} details=${result.details} />`}
     <${Private} text=${result.private} />`;
@@ -93,6 +110,7 @@ export function Result({ column }) {
   const note = { ...place("note"), seenAs: "seen_note" };
   const name = `note:${item.id}`;
   const noting = writing || cell.noted || store.focusing === name || store.drafts.text(note);
+  const write = () => store.set({ focusing: name });
   const others = groupOf(store.rows, store.row, column).length - 1;
   return html`<div class="result">
     <div class="top">
@@ -100,37 +118,48 @@ export function Result({ column }) {
       ${
         item.points > 0 &&
         html`<span class="points">
-        <${Field} kind="number" label="Points earned" placeholder="–"
-          value=${cell.points && number(cell.points)}
-          place=${{ ...place("points"), retry: false }} />
-        / ${number(item.points)}
-      </span>`
+          <${Field}
+            kind="number"
+            label="Points earned"
+            placeholder="–"
+            value=${cell.points && number(cell.points)}
+            place=${{ ...place("points"), retry: false }}
+          />
+          / ${number(item.points)}
+        </span>`
       }
       <${OutcomeSelect} item=${item} cell=${cell} />
     </div>
-    ${item.fault && html`<p class="fault"><${Icon} name="alert" />Will not run: ${item.fault}.</p>`}
+    <${Fault} item=${item} />
     ${result && html`<${Findings} item=${item} result=${result} place=${place} />`}
     ${cell.review && html`<${Review} item=${item} cell=${cell} />`}
     ${
       noting &&
       html`<div class="note" onFocusIn=${() => setWriting(true)}>
-      <${NoteField} name=${name} label="Note" placeholder="A note for the student" place=${note} value=${result?.note} />
-    </div>`
+        <${NoteField}
+          name=${name}
+          label="Note"
+          placeholder="A note for the student"
+          place=${note}
+          value=${result?.note}
+        />
+      </div>`
     }
     <div class="row tools">
-      ${!noting && html`<${Button} look="link" icon="note" onClick=${() => store.set({ focusing: name })}>Add note<//>`}
+      ${!noting && html`<${Button} look="link" icon="note" onClick=${write}>Add note<//>`}
       ${
         others > 0 &&
         html`<${Button} look="link" icon="group" onClick=${() => openGroup(store, column)}>
-        Same for ${count(others, "other")}
-      <//>`
+          Same for ${count(others, "other")}
+        <//>`
       }
       ${
         cell.overridden &&
         result &&
         html`<small class="changed">
-        <${Icon} name="pen" />Set by you${result.automatic !== NOT_STARTED && ` (automatic: ${result.automatic})`}
-      </small>`
+          <${Icon} name="pen" />Set by you
+          ${result.automatic !== NOT_STARTED && ` (automatic: ${result.automatic})`}
+        </small>`
       }
     </div>
   </div>`;

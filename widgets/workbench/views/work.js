@@ -57,8 +57,13 @@ function LinkBox() {
   };
   return html`<form class="search" onSubmit=${onSubmit}>
     <${Icon} name="link" />
-    <input aria-label="Share link or id" placeholder="Paste a share link or id" value=${text}
-      onInput=${(event) => setText(event.target.value)} onPaste=${onPaste} />
+    <input
+      aria-label="Share link or id"
+      placeholder="Paste a share link or id"
+      value=${text}
+      onInput=${(event) => setText(event.target.value)}
+      onPaste=${onPaste}
+    />
     ${text && html`<${Button} look="link" type="submit">Load<//>`}
   </form>`;
 }
@@ -74,7 +79,9 @@ function Title({ row, work }) {
   ].filter(Boolean);
   return html`<div class="gap">
     <h2 title=${title}>${title}</h2>
-    <small>${facts.length ? facts.map((fact, n) => [n ? " · " : "", fact]) : row && "Read-only"}</small>
+    <small>
+      ${facts.length ? facts.map((fact, n) => [n ? " · " : "", fact]) : row && "Read-only"}
+    </small>
   </div>`;
 }
 
@@ -105,10 +112,13 @@ export function Work() {
       ${row?.missing && html`<${Empty} icon="ring" title="Nothing handed in" text="Missing work is blank, not zero." />`}
       ${
         !row &&
-        html`<${Empty} icon="link" title="No work yet"
-        text="Paste a link above, or drop a file here, to try your checklist on it.">
-        <${Button} icon="group" onClick=${() => store.set({ tab: "class" })}>Add a whole class<//>
-      <//>`
+        html`<${Empty}
+          icon="link"
+          title="No work yet"
+          text="Paste a link above, or drop a file here, to try your checklist on it."
+        >
+          <${Button} icon="group" onClick=${() => store.set({ tab: "class" })}>Add a whole class<//>
+        <//>`
       }
     </div>
   </section>`;
