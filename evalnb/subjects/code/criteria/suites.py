@@ -1,5 +1,6 @@
 """A teacher's pytest suite."""
 
+import re
 from dataclasses import replace
 from typing import Annotated
 
@@ -10,7 +11,7 @@ from evalnb.subjects.code.running import Fault
 from evalnb.subjects.code.suites import lacks, verdicts, witness
 from evalnb.subjects.code.suites.blanks import GROUP, ShowMessages
 from evalnb.subjects.code.suites.modules import import_plan
-from evalnb.subjects.code.suites.project import Project
+from evalnb.subjects.code.suites.project import Project, within
 from evalnb.subjects.code.suites.reports import SYNTAX_ERRORS, Case
 
 MAX_RESTARTS = 25
@@ -35,7 +36,7 @@ def pytest_suite(
     project = Project.of(work)
     modules = _test_modules(project, tests)
     survey = witness.survey(project.teacher, modules)
-    _refuse_solution(work, project)
+    _refuse_solution(work, project, modules)
     cases, strays = _run(work, project, modules, seconds, survey)
     if any(case.status for case in cases):
         lacks.in_messages([case.message for case in cases] + [str(fault) for _, fault in strays])
@@ -59,12 +60,16 @@ def _test_modules(project: Project, tests: str) -> list[str]:
     return modules
 
 
-def _refuse_solution(work: Work, project: Project) -> None:
-    if any(path.endswith((".py", ".ipynb")) for path in project.own):
+def _refuse_solution(work: Work, project: Project, modules: list[str]) -> None:
+    """With the model solution among the teacher's files, everyone would pass."""
+    tests = b"\n".join(project.teacher[module] for module in modules)
+    python = [path for path in project.own if path.endswith((".py", ".ipynb"))]
+    names = {name for path in python for name in path.partition(".")[0].split("/")}
+    if names.intersection(re.findall(r"\w+", text_of(tests))):
         return
-    for path in project.teacher:
-        is_solution = path.endswith(".py") and b"test" not in project.teacher[path]
-        if is_solution and project.prefix + path in work.files:
+    replaced = project.left_out if python else within(project.prefix, work.files)
+    for path in project.teacher.keys() & replaced:
+        if path.endswith(".py") and not re.search(rb"def test|pytest", project.teacher[path]):
             raise CouldNotCheck(
                 f"The checklist's {path} would be tested in place of the student's: "
                 'take it out of "files".'

@@ -9,7 +9,6 @@ from evalnb.model import EvalnbError, Files, text_of
 from evalnb.subjects.code.patterns import matches
 from evalnb.subjects.code.suites.documents import Section
 
-FILE_NAMES = (".codeclimate.json", ".codeclimate.yml")  # the first wins
 THRESHOLDS = {
     "argument-count": 4,
     "complex-logic": 4,
@@ -22,6 +21,7 @@ THRESHOLDS = {
     "identical-code": 0,  # 0 leaves it to the language
     "similar-code": 0,
 }
+_FILE_NAMES = (".codeclimate.json", ".codeclimate.yml", ".codeclimate.yaml")  # the first wins
 _DUPLICATION = ("identical-code", "similar-code")
 _EXCLUDED = (
     *("config/", "db/", "dist/", "features/", "**/node_modules/", "script/", "**/spec/"),
@@ -57,8 +57,9 @@ class Settings:
 
 
 def settings_in(files: Files) -> Settings:
-    name = next((name for name in FILE_NAMES if name in files), FILE_NAMES[1])
-    return _settings(name, files.get(name, b""))
+    found = {path.lower(): data for path, data in files.items()}
+    name = next((name for name in _FILE_NAMES if name in found), _FILE_NAMES[-1])
+    return _settings(name, found.get(name, b""))
 
 
 @lru_cache(maxsize=16)

@@ -19,7 +19,7 @@ PYTEST_SETTINGS = (
     *("pyproject.toml", "tox.ini", "setup.cfg"),
 )
 _SETTINGS = re.compile(
-    r"conftest\.py|\.codeclimate\.(yml|json)|codefreak\.ya?ml|\.?pylintrc(\.toml)?|\.?ruff\.toml"
+    r"conftest\.py|\.codeclimate\.(ya?ml|json)|codefreak\.ya?ml|\.?pylintrc(\.toml)?|\.?ruff\.toml"
     r"|\.flake8|\.pycodestyle|\.pep8|\.bandit|radon\.cfg|cpplint\.cfg|\.?shellcheckrc"
     r"|\.eslint(rc.*|ignore)|(eslint|jest|vitest)\.config\.\w+|\.mocharc\.\w+"
     r"|junit-platform\.properties|" + "|".join(map(re.escape, PYTEST_SETTINGS))

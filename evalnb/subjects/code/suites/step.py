@@ -78,7 +78,7 @@ class Step:
 
     def _placed(self, text: str) -> str:
         """With `project-path` turned into the real folder, and evalnb's plugin kept in reach."""
-        text = text.replace("PYTHONPATH=", f"PYTHONPATH={witness.shared_folder(self._box)}:")
+        text = text.replace("PYTHONPATH=", f"PYTHONPATH={_shared(self._box)}:")
         if not self._project_path.startswith("/"):
             return text
         place = rf"(?<![\w./~)}}-]){re.escape(self._project_path)}(?![\w.-])"
@@ -116,7 +116,7 @@ class Step:
         box, program = self._box, command[0]
         pip = f'#!/bin/sh\nexec {shlex.join(_pip(box))} "$@"\n'.encode()
         box.write({f"{TOOLS}/bin/{name}": pip for name in ("pip", "pip3")})
-        env = env | {"PYTEST_PLUGINS": "evalnb_pytest", "PYTHONPATH": witness.shared_folder(box)}
+        env = env | {"PYTEST_PLUGINS": "evalnb_pytest", "PYTHONPATH": _shared(box)}
         with_tools = ["sh", "-c", 'PATH="$0/bin:$PATH" && exec "$@"', self._tools, *command]
         run = box.run(with_tools, env=env, seconds=seconds, merge_output=True)
         in_project = "/" in program and (program[0] != "/" or program.startswith(box.folder))
@@ -132,8 +132,12 @@ def _is_present(*arguments: str) -> bool:
         return box.run([*_pip(box), *arguments]).ok
 
 
+def _shared(box: sandbox.Box) -> str:
+    return f"{box.folder.rpartition('/')[0]}/evalnb"
+
+
 def _pip(box: sandbox.Box) -> list[str]:
-    return [box.python, f"{witness.shared_folder(box)}/pip.py"]
+    return [box.python, f"{_shared(box)}/pip.py"]
 
 
 def commands_in(text: str) -> list[str]:

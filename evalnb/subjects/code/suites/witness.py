@@ -1,7 +1,6 @@
 """What really happened in a pytest run, from the record that evalnb's plugin keeps."""
 
 import json
-import posixpath
 import re
 import sys
 from collections import Counter
@@ -92,10 +91,6 @@ def id_of(case: Case) -> str:
     return f"{case.group}::{case.name}" if case.name else case.group
 
 
-def shared_folder(box: sandbox.Box) -> str:
-    return posixpath.join(posixpath.dirname(box.folder), "evalnb")
-
-
 def test_files(files: Files) -> list[str]:
     return sorted(path for path in files if matches_any(path, ("**/test_*.py", "**/*_test.py")))
 
@@ -107,7 +102,6 @@ def brief(box: sandbox.Box, teacher: Files, own: Files, **job: object) -> dict[s
     job = {
         "root": box.folder,
         "record": f"{box.folder}/{_RECORD}",
-        "inside": shared_folder(box),
         "tests": tests,
         "students": [path for path in own if path.endswith((".py", ".ipynb"))],
         "teachers": [path for path in sources if path.endswith((".py", *PYTEST_SETTINGS))],
@@ -122,7 +116,7 @@ def brief(box: sandbox.Box, teacher: Files, own: Files, **job: object) -> dict[s
 def warm_pytest(files: Files) -> sandbox.Script:
     sources = (data for path, data in files.items() if path.endswith((".py", ".ipynb")))
     names = {name.decode() for data in sources for name in _IMPORTED.findall(data)}
-    return sandbox.Script(SHARED["evalnb"] / "evalnb_pytest.py", preload_for(names))
+    return sandbox.Script(SHARED["evalnb"] / "start_pytest.py", preload_for(names))
 
 
 def run_pytest(

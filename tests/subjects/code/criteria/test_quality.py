@@ -201,6 +201,11 @@ def test_a_notebook_is_linted_at_its_own_lines():
     assert [(place.file, place.line) for place in result.evidence] == [("a.ipynb", 3)]
 
 
+def test_nonsense_that_stalls_the_parser_is_given_up_on(monkeypatch):
+    monkeypatch.setattr(tree, "MAX_SECONDS", 0.1)
+    assert "too tangled" in quality({"a.c": "/* " * 150_000}).details[0].text
+
+
 def test_deep_nesting_is_measured():
     assert checks(quality({"a.js": "x = " + "(" * 20_000 + "1" + ")" * 20_000})) == []
 

@@ -196,6 +196,13 @@ def test_the_teachers_faults_are_not_the_students(teacher, cause):
     assert cause in result.feedback
 
 
+def test_a_model_solution_is_noticed_beside_a_students_other_files():
+    teacher = {"test_a.py": TESTS, "sums.py": RIGHT}
+    assert (
+        suite({"sums.py": WRONG, "notes.py": "a = 1"}, teacher).outcome == Outcome.COULD_NOT_CHECK
+    )
+
+
 def test_no_python_is_the_students_fault():
     assert suite({"essay.txt": "Sorry"}).outcome == Outcome.NEEDS_WORK
 
