@@ -36,7 +36,9 @@ def main() -> None:
         ui.press("Escape")
         ui.saved("None")
         pictures = [ui.page.screenshot()]
-        ui.press("Enter")
+        ui.press("Home", "Enter", "c")
+        ui.type("A tidy program, Ada. Could two dice roll at once?")
+        ui.press("Escape")
         ui.work.locator(".evalnb-marked").first.wait_for()
         pictures.insert(0, ui.page.screenshot())
 

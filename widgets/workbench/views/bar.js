@@ -79,12 +79,7 @@ function menuOf(store) {
 export function Bar() {
   const store = useStore();
   const { history } = store.status;
-  const counted = (name, n) =>
-    html`${name}${
-      n > 0 &&
-      html`
-    <small>${n.toLocaleString()}</small>`
-    }`;
+  const counted = (name, n) => [name, n > 0 && html`<small>${n.toLocaleString()}</small>`];
   const tabs = [
     ["home", "Home"],
     ["checklist", counted("Checklist", store.items.length)],
