@@ -5,17 +5,13 @@ cut into words and single signs, and the program's syntax tree then says which m
 """
 
 import re
-import time
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import accumulate
 
-from tree_sitter import Node, Parser
+from tree_sitter import Node
 
-from evalnb.model import CouldNotCheck
-from evalnb.subjects.code.quality.tree import grammar
-
-MAX_SECONDS = 5.0  # of parsing one file
+from evalnb.subjects.syntax import root_of
 
 _CODE, _STRING, _COMMENT, _COMMENT_SIGN, _REST_OF_OPERATOR = range(5)
 _GRAMMARS = {"c++": "cpp", "arduino": "cpp"}
@@ -31,7 +27,7 @@ class Tokens:
     def __init__(self, text: str, language: str) -> None:
         data = text.encode()
         self._comment_signs = ("#",) if language == "python" else ("//", "/*", "*/")
-        self._kinds = _kinds(data, language, time.thread_time() + MAX_SECONDS)
+        self._kinds = _kinds(data, language)
         self._line_ends = [found.start() for found in re.finditer(b"\n", data)]
         atoms = list(_ATOM.finditer(data))
         code = [a for a in atoms if self._kinds[a.start()] not in (_COMMENT, _COMMENT_SIGN)]
@@ -76,14 +72,14 @@ def _joined(words: list[bytes]) -> bytes:
     return b"\0".join([b"", *words, b""])
 
 
-def _kinds(data: bytes, language: str, deadline: float, *, macros: bool = True) -> bytearray:
+def _kinds(data: bytes, language: str, *, macros: bool = True) -> bytearray:
     """What each byte is part of, and one more for the end."""
     kinds = bytearray(len(data) + 1)
 
     def paint(start: int, end: int, kind: int) -> None:
         kinds[start:end] = bytes([kind]) * (end - start)
 
-    waiting = [_parse(data, language, deadline)]
+    waiting = [root_of(data, _GRAMMARS.get(language, language))]
     while waiting:
         node = waiting.pop()
         start, end = node.byte_range
@@ -97,7 +93,7 @@ def _kinds(data: bytes, language: str, deadline: float, *, macros: bool = True) 
         elif node.type == "character_literal":
             paint(start + 1, end - 1, _STRING)
         elif node.type == "preproc_arg" and macros:  # the grammar leaves a macro's body unread
-            kinds[start:end] = _kinds(data[start:end], language, deadline, macros=False)[:-1]
+            kinds[start:end] = _kinds(data[start:end], language, macros=False)[:-1]
         elif _is_switched_off(node, data):
             otherwise = node.child_by_field_name("alternative")
             paint(start, otherwise.start_byte if otherwise else end, _COMMENT)
@@ -107,18 +103,6 @@ def _kinds(data: bytes, language: str, deadline: float, *, macros: bool = True) 
         elif _OPERATOR.fullmatch(data, start, end):
             paint(start + 1, end, _REST_OF_OPERATOR)
     return kinds
-
-
-def _parse(data: bytes, language: str, deadline: float) -> Node:
-    """Some nonsense, such as thousands of unclosed comments, would take the parser minutes."""
-
-    def read(at: int, _: object) -> bytes:
-        return data[at : at + 1024] if time.thread_time() < deadline else b""
-
-    tree = Parser(grammar(_GRAMMARS.get(language, language))).parse(read)
-    if time.thread_time() >= deadline:
-        raise CouldNotCheck("The code is too tangled to be searched: look at it yourself.")
-    return tree.root_node
 
 
 def _is_switched_off(node: Node, data: bytes) -> bool:

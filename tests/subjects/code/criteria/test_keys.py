@@ -3,7 +3,7 @@ import random
 import pytest
 
 from evalnb.model import Outcome
-from evalnb.subjects.code import tokens
+from evalnb.subjects import syntax
 from evalnb.subjects.source import lines_of
 from tests.subjects.code.samples import notebook
 from tests.support import check
@@ -115,8 +115,10 @@ def test_the_result_names_what_is_missing_and_marks_what_is_there():
 def test_long_files_are_read_whole_and_nonsense_is_given_up(monkeypatch):
     assert holds({"a.py": "s = 'é→'  # for\n" * 500 + "while é: pass"}, "while é")
     assert not holds({"a.py": "s = 'é→'  # for\n" * 500}, "for")
-    monkeypatch.setattr(tokens, "MAX_SECONDS", 0.1)
-    assert "too tangled" in check("key_text", {"a.c": "/* " * 150_000}, keys="a").feedback
+    monkeypatch.setattr(syntax, "MAX_SECONDS", 1)
+    monkeypatch.setattr(syntax, "MAX_MEMORY", 100 << 20)
+    for slow_or_large in ("/* " * 30_000, "a =>" * 3000):
+        assert "too tangled" in check("key_text", {"a.c": slow_or_large}, keys="a").feedback
 
 
 def test_damaged_code_is_still_searched():
