@@ -10,12 +10,13 @@ import sys
 from environment import ROOT, apt_install, environment, succeeds
 
 FOR_GRADING = (ROOT / "binder/apt.txt").read_text("utf-8").split()
-FOR_TESTING = ["busybox-static", "chromium", "git", "ngspice", "podman", "runc"]
+FOR_TESTING = ["chromium", "git", "ngspice", "podman", "runc"]
+LINTER = "@biomejs/biome@2.6.12"
 MODEL_SERVER = ["torch==2.13.0", "transformers[serving]"]
 
 
 def main(arguments: list[str]) -> int:
-    node = [] if shutil.which("npm") else ["nodejs", "npm"]
+    node = [] if shutil.which("npx") else ["nodejs", "npm"]
     if not apt_install(*FOR_GRADING, *FOR_TESTING, *node):
         print("Some system packages are missing; tests that need them will say so.")
     python = environment(".venv", "--editable", ".[test]")
@@ -25,17 +26,15 @@ def main(arguments: list[str]) -> int:
         arguments.remove("--no-model")
     else:
         environment(".venv-model", *MODEL_SERVER)
-    tools, widgets, npm = python.parent, ROOT / "widgets", shutil.which("npm")
+    tools, npx = python.parent, shutil.which("npx")
     os.environ["PATH"] = f"{tools}{os.pathsep}{os.environ['PATH']}"
     checks = {
         "ruff": succeeds(tools / "ruff", "check") & succeeds(tools / "ruff", "format", "--check"),
         "mypy": succeeds(tools / "mypy"),
         "import floors": succeeds(tools / "lint-imports"),
     }
-    if npm and succeeds(npm, "install", "--no-package-lock", "--silent", cwd=widgets):
-        checks["widgets"] = succeeds(npm, "run", "--silent", "lint", cwd=widgets)
-    elif os.environ.get("CI"):
-        checks["widgets"] = False
+    if npx or os.environ.get("CI"):
+        checks["widgets"] = succeeds(npx or "npx", "--yes", LINTER, "ci", ".", cwd=ROOT / "widgets")
     else:
         print("widgets/ was not linted: that needs npm.")
     side_by_side = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
