@@ -124,6 +124,12 @@ def test_the_disk_cannot_be_filled_unseen(code):
     assert not Path(box.folder).parent.exists()
 
 
+def test_a_program_that_is_still_open_for_writing_is_waited_for():
+    files = {"true": Path(shutil.which("true")).read_bytes()}
+    with sandbox.open_box(files) as box, Path(box.folder, "true").open("ab"):
+        assert box.run(["./true"], seconds=0.1).exceeded == "time"
+
+
 def test_a_launcher_that_is_killed_takes_its_run_with_it():
     script = "sleep 99 & echo $PPID $! >ids.new; mv ids.new ids; wait"
     with sandbox.open_box({}, limits=Limits(300)) as box, ThreadPoolExecutor() as pool:

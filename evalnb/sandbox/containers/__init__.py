@@ -1,4 +1,4 @@
-"""The Docker back end: one container for each box. Its image needs `sh`, `head` and `tar`."""
+"""The Docker back end: one container for each box. Its image needs `sh` and small tools."""
 
 import io
 import re
@@ -19,7 +19,7 @@ from evalnb.sandbox.terms import MB, Limit, Limits, Run, SandboxError
 
 _LOOK_EVERY = 0.1
 _LATER_FILES = 64 * MB  # room for what is written after the box has opened
-_EMPTY = f"cd {HOME}; chmod -R u+rwx work tmp; rm -rf work tmp; mkdir work tmp"
+_EMPTY = f"cd {HOME}; chmod -R u+rwx work tmp; rm -rf work tmp /tmp/*; mkdir work tmp"
 # The shell's own words, such as "Killed", are kept out of the output.
 _RUN = """sent | tar x -C /tmp; exec 3>&{errors} 2>/dev/null; cd {folder}; ulimit -d {memory}
 (exec "$@" </tmp/.evalnb/stdin 2>&3 3>&-); status=$?; kill -9 -1; exit $status"""
@@ -125,7 +125,7 @@ class DockerBox(Box):
         return output.finish(128 - status if 128 < status < 160 else status, exceeded)
 
     def _watch(self, running: threading.Thread, limits: Limits, output: Output) -> Limit | None:
-        meter = None
+        meter = Meter(limits.seconds, limits.patience, limits.memory, page=4096)
         while not output.overflowed:
             running.join(_LOOK_EVERY)
             self._heed_stop()
@@ -133,11 +133,10 @@ class DockerBox(Box):
                 break
             listed = re.split(rb"(?m)^/\n", self._container.order(_LOOK))
             processes = [[facts_in(t) for t in p.split(b"\n") if b")" in t] for p in listed]
-            if processes := [process for process in processes if process]:
-                meter = meter or Meter(limits.seconds, limits.patience, limits.memory, 4096)
-                if sum(map(len, processes)) - len(processes) > limits.processes + 1:
-                    return "processes"
-            if meter and (exceeded := meter.exceeded(processes)):
+            processes = [process for process in processes if process]
+            if sum(map(len, processes)) - len(processes) > limits.processes + 1:  # one is our shell
+                return "processes"
+            if exceeded := meter.exceeded(processes):
                 if exceeded == "patience":
                     raise SandboxError(TOO_BUSY)
                 return cast(Limit, exceeded)

@@ -1,12 +1,15 @@
 """What a confined process turns into: a command, or a script that is already loaded."""
 
 import atexit
+import errno
 import marshal
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NoReturn
 
 Main = Callable[[list[str]], object]
 
@@ -26,10 +29,21 @@ def start(descriptors: list[int], main: Main | None) -> int:
     paths = [name] if "/" in name else [f"{p}/{name}" for p in environment["PATH"].split(":")]
     try:
         path = next((path for path in paths if os.access(path, os.X_OK)), paths[0])
-        os.execve(path, arguments, environment)
+        _execute(path, arguments, environment)
     except (OSError, ValueError) as fault:
         os.write(2, f"{name}: {getattr(fault, 'strerror', fault)}\n".encode())
         return 127 if isinstance(fault, FileNotFoundError) else 126
+
+
+def _execute(path: str, arguments: list[str], environment: dict[str, str]) -> NoReturn:
+    """A file just written is busy for as long as a fork of its writer has not closed it."""
+    while True:
+        try:
+            os.execve(path, arguments, environment)
+        except OSError as fault:
+            if fault.errno != errno.ETXTBSY:
+                raise
+        time.sleep(0.005)
 
 
 def _call(main: Main, arguments: list[str]) -> int:

@@ -28,7 +28,7 @@ class Meter:
         pages = sum(max(int(facts[_RESIDENT]) for facts in process) for process in processes)
         busy = any(facts[_STATE] in b"RD" for process in processes for facts in process)
         now, computed = time.monotonic(), max(self._computed, reaped + ticks * _TICK)
-        if not busy:
+        if processes and not busy:  # with none, an engine is still starting or ending it
             self._slept += max(0, now - self._looked - (computed - self._computed))
         self._looked, self._computed = now, computed
         if pages > self._pages:

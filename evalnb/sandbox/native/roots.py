@@ -34,7 +34,7 @@ _SYSTEM = (
 
 
 @cache
-def readable() -> tuple[Path, ...]:
+def readable() -> frozenset[Path]:
     prefixes = {"/", "/usr", "/usr/local", sys.prefix, sys.base_prefix}
     prefixes.add(os.environ.get("JAVA_HOME") or "/")
     found = [
@@ -43,7 +43,7 @@ def readable() -> tuple[Path, ...]:
     found += [path for part in _SYSTEM for path in _in("/", part)]
     if site.ENABLE_USER_SITE:
         found += _in(site.getusersitepackages(), ".")
-    return tuple(sorted({path.resolve() for path in found}))
+    return frozenset(path.resolve() for path in found)
 
 
 @cache
@@ -55,18 +55,22 @@ def environment() -> dict[str, str]:
 
 
 def is_readable(path: str) -> bool:
-    return any(map(Path(path).resolve().is_relative_to, readable()))
+    return _holder(Path(path).resolve(), readable()) is not None
 
 
 def refuse_exposure(shared: Iterable[Path]) -> None:
     """Landlock can only allow, so nothing under a readable folder can be hidden."""
-    roots = {*readable(), *shared}
+    roots = readable().union(shared)
     for path in (*protected(), Path(tempfile.gettempdir()).resolve()):
-        if exposing := roots.intersection((path, *path.parents)):
+        if root := _holder(path, roots):
             raise SandboxError(
                 f"Code was not run, because it could read {path}: programs need to read"
-                f" {min(exposing)}. Keep your course's files in another folder."
+                f" {root}. Keep your course's files in another folder."
             )
+
+
+def _holder(path: Path, roots: frozenset[Path]) -> Path | None:
+    return next((place for place in (path, *path.parents) if place in roots), None)
 
 
 def _in(prefix: str, part: str) -> list[Path]:

@@ -44,7 +44,8 @@ def build(work: Work, main: Source, given: str) -> Built:
 def way_to_get(language: str) -> str:
     return (
         f"{COMPILERS[language]} is not installed, so {NAMES[language]} cannot be run. Install it"
-        f" (on Debian or Ubuntu: apt install {PACKAGES[language]}; on Binder: add it to apt.txt)."
+        f" (on Debian or Ubuntu: apt install {PACKAGES[language]}; on Binder: add it to apt.txt),"
+        " then start evalnb again."
     )
 
 

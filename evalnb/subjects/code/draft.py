@@ -6,9 +6,7 @@ from evalnb.model import EvalnbError, Item, NeedsWork, Work
 from evalnb.subjects.code import calls, values
 from evalnb.subjects.code.execution import execute
 from evalnb.subjects.code.programs import Source, all_sources, has_main, programs_among
-from evalnb.subjects.code.running import shortened
-
-_SECONDS = 5
+from evalnb.subjects.code.running import SECONDS, shortened
 
 
 def draft(work: Work, examples: Sequence[str]) -> list[Item]:
@@ -31,7 +29,7 @@ def _from_call(work: Work, sources: list[Source], example: str) -> Item | None:
     homes = [s for s in sources if s.language == "python" and calls.definition(s, call)]
     if not homes or "(" not in call.text:
         return None
-    session = work.once(calls.Session, homes[0], "", _SECONDS)
+    session = work.once(calls.Session, homes[0], "", SECONDS)
     session.ask([call.text])
     answer = session.answers[call.text]
     if answer.ending or answer.raised:
@@ -52,12 +50,12 @@ def _from_input(work: Work, sources: list[Source], stdin: str) -> Item | None:
     causes = []
     for source in programs_among(sources):
         try:
-            ran = execute(work, source, stdin, _SECONDS, "")
+            ran = execute(work, source, stdin, SECONDS, "")
         except NeedsWork as fault:
             raise EvalnbError(f"The solution cannot be used. {fault}") from None
         if ran.crash or not ran.unprompted.strip():
             causes.append(ran.crash or "printed nothing")
-        elif execute(work, source, stdin, _SECONDS, "").output != ran.output:
+        elif execute(work, source, stdin, SECONDS, "").output != ran.output:
             causes.append("prints something different each time")
         else:
             blanks = {"stdin": stdin, "expect": ran.unprompted.rstrip(), "status": ran.status}

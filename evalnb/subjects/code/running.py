@@ -12,6 +12,7 @@ from evalnb.subjects.code.inside import python as driver
 from evalnb.subjects.code.patterns import matches
 from evalnb.subjects.code.programs import Source, all_sources
 
+SECONDS = 5
 Seconds = Annotated[
     float, Blank(minimum=0.1, maximum=300, help="How long it may compute or sleep.")
 ]

@@ -11,7 +11,7 @@ from evalnb.model import Blank, Outcome, Result, Work, criterion
 from evalnb.subjects.code import calls, values
 from evalnb.subjects.code.calls import Answer, Call, Session
 from evalnb.subjects.code.programs import Source, sources_of
-from evalnb.subjects.code.running import Fault, File, Given, Seconds, best_of, shortened
+from evalnb.subjects.code.running import SECONDS, Fault, File, Given, Seconds, best_of, shortened
 
 _CALL = "Such as median([1, 2, 9]). Steps may come first: s = Stack(); s.push(1); s.pop()"
 _EXPECT = "A Python value, such as 2.5, True, [1, 2] or 'text'."
@@ -25,7 +25,7 @@ def returns(
     call: Annotated[str, Blank(help=_CALL, maximum=100_000, check=calls.parse)],
     expect: Annotated[str, Blank(help=_EXPECT, maximum=100_000, check=values.parse)],
     tolerance: Annotated[float, Blank(help=_TOLERANCE, minimum=0)] = 1e-6,
-    seconds: Seconds = 5,
+    seconds: Seconds = SECONDS,
     file: File = "",
     given: Given = "",
 ) -> Result:
@@ -57,7 +57,7 @@ def _also_pending(session: Session, sources: list[Source], file: str) -> list[st
     options = {"seconds": session.seconds, "file": file, "given": session.given}
     texts = []
     for item in session.work.pending:
-        theirs = {"seconds": 5, "file": "", "given": ""} | dict(item.blanks)
+        theirs = {"seconds": SECONDS, "file": "", "given": ""} | dict(item.blanks)
         if item.use == "returns" and all(theirs[name] == options[name] for name in options):
             with suppress(ValueError):
                 call = calls.parse(str(theirs.get("call")))

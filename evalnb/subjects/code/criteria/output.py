@@ -17,7 +17,7 @@ from evalnb.model import (
 from evalnb.subjects.code.comparing import Comparison, in_common
 from evalnb.subjects.code.execution import Execution, execute
 from evalnb.subjects.code.programs import Language, Source, programs_among, sources_of
-from evalnb.subjects.code.running import File, Given, Seconds, best_of, shortened
+from evalnb.subjects.code.running import SECONDS, File, Given, Seconds, best_of, shortened
 
 _STDIN = Blank("long_text", help="What is typed into the program.", maximum=500_000)
 _EXPECT = Blank("long_text", help="Prompts of Python's input() may be left out.", maximum=500_000)
@@ -37,7 +37,7 @@ def prints(
     ignore_spacing: Annotated[bool, _SPACING] = False,
     anywhere: Annotated[bool, _ANYWHERE] = False,
     status: Annotated[int, _STATUS] = 0,
-    seconds: Seconds = 5,
+    seconds: Seconds = SECONDS,
     file: File = "",
     given: Given = "",
 ) -> Result:

@@ -138,6 +138,11 @@ def test_a_mistake_elsewhere_is_mentioned_but_costs_nothing(stray, mention):
     assert result.evidence[1].line in (2, 3)
 
 
+def test_only_so_many_deadly_statements_are_skipped():
+    for count, outcome in ((calls.MAX_SKIPPED, GOOD), (calls.MAX_SKIPPED + 1, BAD)):
+        assert returns("import os\n" + "os._exit(0)\n" * count + ADD).outcome is outcome
+
+
 def test_statements_that_span_the_margin_survive_a_syntax_error():
     source = (
         "from __future__ import annotations\nimport functools\noops oops\nTABLE = [\n1,\n2,\n]\n"

@@ -200,6 +200,13 @@ def test_a_missing_compiler_is_not_the_students_fault(monkeypatch):
     assert "apt install gcc" in result.feedback
 
 
+def test_compiling_has_a_time_limit(monkeypatch):
+    monkeypatch.setattr(building, "BUILD_SECONDS", 0.1)
+    doubling_macros = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(26))
+    source = c_program("M26", f"#define M0\n{doubling_macros}")
+    assert "the compiler ran too long" in prints({"a.c": source}).feedback
+
+
 def test_a_language_can_be_required():
     assert prints({"a.py": "print(42)"}, language="c").feedback == "No C code was handed in."
 
