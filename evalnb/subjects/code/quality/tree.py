@@ -1,15 +1,10 @@
 """A source file as a flat list of syntax nodes, so that no depth of nesting can overflow a walk."""
 
-import time
 from dataclasses import dataclass, field
-from functools import cache
-from importlib import import_module
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
-from evalnb.model import CouldNotCheck
-
-MAX_SECONDS = 5.0  # of parsing one file
+from evalnb.subjects.syntax import root_of
 
 _SUFFIXES = {
     "python": ".py .ipynb",
@@ -44,7 +39,7 @@ class Tree:
 
 def parse(path: str, text: str) -> Tree:
     language = LANGUAGES["." + path.lower().rpartition(".")[2]]
-    root = root_of(text.encode(), language, time.thread_time() + MAX_SECONDS)
+    root = root_of(text.encode(), language)
     parts = []
     waiting = [Part(root, root.type, None)]
     while waiting:
@@ -56,23 +51,3 @@ def parse(path: str, text: str) -> Tree:
         ]
         waiting += reversed(part.children)
     return Tree(path, language, parts)
-
-
-def root_of(data: bytes, language: str, deadline: float) -> Node:
-    """Some nonsense, such as thousands of unclosed comments, would take the parser minutes."""
-
-    def read(at: int, _: object) -> bytes:
-        return data[at : at + 1024] if time.thread_time() < deadline else b""
-
-    tree = Parser(grammar(language)).parse(read)
-    if time.thread_time() >= deadline:
-        raise CouldNotCheck("The code is too tangled to be read: look at it yourself.")
-    return tree.root_node
-
-
-@cache
-def grammar(language: str) -> Language:
-    package = import_module(f"tree_sitter_{language.replace('csharp', 'c_sharp')}")
-    return Language(
-        package.language_typescript() if language == "typescript" else package.language()
-    )

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from evalnb import sandbox
 from evalnb.model import Outcome
+from evalnb.subjects import syntax
 from evalnb.subjects.code.quality import analysis, plugins, structure, tree
 from evalnb.subjects.code.quality.settings import settings_in
 from tests.support import SHARED, check, needs_shared, unavailable
@@ -202,7 +203,7 @@ def test_a_notebook_is_linted_at_its_own_lines():
 
 
 def test_nonsense_that_stalls_the_parser_is_given_up_on(monkeypatch):
-    monkeypatch.setattr(tree, "MAX_SECONDS", 0.1)
+    monkeypatch.setattr(syntax, "MAX_SECONDS", 1)
     assert "too tangled" in quality({"a.c": "/* " * 150_000}).details[0].text
 
 
