@@ -22,18 +22,20 @@ READS = _ids("""variables_get variables_get_reporter controls_simple_for control
 GREY = _ids("typescript_statement typescript_expression")
 COORDINATES = _ids("""device_plot device_led_toggle device_unplot device_point
     device_plot_brightness device_point_brightness game_create_sprite""")
+# As in MakeCode, the radio criteria leave out old editors' blocks and radio-broadcast's.
 SENDS = _ids(f"""radio_datagram_send radio_datagram_send_value radio_datagram_send_string
-    radioBroadcastMessage {CODE}radio.sendBuffer""")
+    {CODE}radio.sendBuffer""")
+RECEIVES = frozenset(f"radio_on_{kind}_drag" for kind in ("number", "string", "value", "buffer"))
 _RADIO_EVENTS = frozenset(
     id for id, spec in SPECS.items() if spec.category == "radio" and spec.shape == "event"
 )
-RECEIVES = _RADIO_EVENTS | _ids("radio_datagram_receive radio_datagram_receive_string")
+ANY_RECEIVE = _RADIO_EVENTS | _ids("radio_datagram_receive radio_datagram_receive_string")
 EVENTS = (
     frozenset(id for id, spec in SPECS.items() if spec.shape == "event" and not spec.repeatable)
     - DEFINITIONS
     - {"pxt-on-start"}
 )
-_INPUT = (EVENTS - {"melody_on_event", "on log full"}) | RECEIVES
+_INPUT = (EVENTS - {"melody_on_event", "on log full"}) | ANY_RECEIVE
 _INPUT |= _ids("""device_acceleration device_get_analog_pin device_get_button2
     device_get_digital_pin device_get_light_level device_get_magnetic_force device_get_rotation
     device_get_sound_level device_heading device_pin_is_pressed device_temperature deviceisgesture
@@ -70,8 +72,8 @@ FAMILIES = {
         _ids(f"""device_random device_random_deprecated logic_random array_pickRandom
             {CODE}Math.random"""),
     ),
-    "any_radio_send": ("a “radio send” block", SENDS),
-    "any_radio_receive": ("an “on radio received” block", RECEIVES),
+    "any_radio_send": ("a “radio send” block", SENDS | {"radioBroadcastMessage"}),
+    "any_radio_receive": ("an “on radio received” block", ANY_RECEIVE),
     "any_event": ("an event handler", EVENTS),
 }
 

@@ -28,7 +28,8 @@ _BOARD_PACKAGES = {
 }
 _BLOCKS_XML = re.compile(rb'\W*(?:<\?xml[^>]*>\s*)?<xml xmlns="[^"]*(?:blockly/xml|1999/xhtml)"')
 _MAKECODE_CALL = re.compile(
-    rb"\b(?:basic\.(?:show|forever|pause|clear)\w*|input\.on[A-Z_]\w+|led\.plot\w*)\("
+    rb"\b(?:basic\.(?:show|forever|pause|clear)|(?:input|radio)\.on[A-Z_]|led\.plot|radio\.send"
+    rb"|music\.(?:play|ring)_?[Tt]one|pins\.(?:digital|analog|servo))\w* ?\("
 )
 _IMPORT = re.compile(rb"^(?:import|from) \w", re.MULTILINE)
 

@@ -16,7 +16,6 @@ VERDICTS = {Outcome.LOOKS_GOOD: True, Outcome.NEEDS_WORK: False}
 
 # Every difference from the editor but the nested rules', by the rule of docs/makecode.md.
 # A rule gives our verdict, and for each criterion the projects that it changes.
-OLD_RADIO = "projects-robot-unicorn w004 w006"
 NO_GROUP = """courses-blocks-to-javascript-command-responder projects-inchworm-connect
     projects-light-monster-connect projects-micro-chat radio-no-group"""
 RULES = {
@@ -68,8 +67,6 @@ RULES = {
             "responds_to_events.2": "reference-bluetooth-uart-write-line",
             "responds_to_events.3": "reference-bluetooth-uart-write-line w004 w006",
             "responds_to_events.5": "w083",
-            "receives_radio_message": f"{OLD_RADIO} reference-radio-received-signal-strength",
-            "any_on_radio_received": OLD_RADIO,
         },
     ),
     "radio on the default group counts": (

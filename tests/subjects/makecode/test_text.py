@@ -175,3 +175,26 @@ def test_calls_of_an_extension_count_only_where_the_project_has_one():
 def test_a_long_chain_of_else_if_is_not_deep():
     code = " else ".join(f"if (input.lightLevel() == {n}) {{ led.plot(0, 0) }}" for n in range(300))
     assert count("n_conditionals", ts(code)) == 1
+
+
+def test_an_empty_function_is_no_handler_though_given_by_name():
+    shared = "def h():\n    pass\ninput.on_gesture(Gesture.SHAKE, h)\ninput.on_logo_event(1, h)"
+    for files in (py(shared), ts("function h() {}\ninput.onGesture(Gesture.Shake, h)")):
+        assert count("responds_to_events", files) == 0
+        assert check("uses_input", files).outcome is BAD
+
+
+def test_a_handler_that_is_called_and_not_handed_over_is_not_inside_its_event():
+    files = py("def roll():\n    basic.show_number(1)\ninput.on_gesture(Gesture.SHAKE, roll())")
+    for parent, outcome in (("device_gesture_event", BAD), ("pxt-on-start", GOOD)):
+        assert check("block_inside", files, block="any_display", parent=parent).outcome is outcome
+
+
+def test_copied_code_that_shows_nothing_is_a_project_too():
+    files = {"a.js": "radio.onReceivedNumber (function (n) { music.playTone(n, 100) })"}
+    assert check("receives_radio_message", files).outcome is GOOD
+
+
+def test_text_that_exhausts_the_parser_is_given_up_on(monkeypatch):
+    monkeypatch.setattr("evalnb.subjects.syntax.MAX_MEMORY", 20 << 20)
+    assert "too tangled" in check("has_output", ts("x = [1]\n" * 60_000)).feedback

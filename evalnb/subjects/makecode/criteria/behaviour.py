@@ -43,4 +43,6 @@ def receives_radio_message(project: Project) -> Result:
     """The program does something with a radio message, on any group, the default one too."""
     receives = [block for block in project.everything if block.type in kinds.RECEIVES]
     otherwise = "The program receives no radio message. Put blocks inside “on radio received”."
+    if project.used(kinds.ANY_RECEIVE - kinds.RECEIVES):
+        otherwise = "Only the Radio drawer's own “on radio received” blocks count. Use one."
     return does(project, receives, "receives radio messages", otherwise)

@@ -79,7 +79,7 @@ def send_radio_string_on_button_press(project: Project) -> Result:
 @hidden("Listens for radio messages")
 def any_on_radio_received(project: Project) -> Result:
     """There is an on radio received with something in it."""
-    events = [block for block in project.everything if block.type in kinds.RECEIVES & kinds.EVENTS]
+    events = [block for block in project.everything if block.type in kinds.RECEIVES]
     return does(project, events, "listens to the radio", "Put blocks inside “on radio received”.")
 
 

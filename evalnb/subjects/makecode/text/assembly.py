@@ -61,8 +61,9 @@ class Assembly:
         if self.inlines_handlers:
             self._inline(top, references, Counter(name for _, name in calls))
         blocks = [block for head in (*top, *self._functions) for block in head.walk()]
+        empty = {kinds.function_name(f) for f in self._functions if not f.bodies["STACK"]}
         for block in blocks:
-            _take_handler(block, references)
+            _take_handler(block, references, empty)
             for value in block.inputs.values():
                 if value.type == "function_call":
                     value.type = "function_call_output"
@@ -114,15 +115,20 @@ def _is_empty(value: Block) -> bool:
     )
 
 
-def _take_handler(event: Block, references: set[Block]) -> None:
+def _take_handler(event: Block, references: set[Block], empty: set[str]) -> None:
     """Make the function that was passed to an event into its body."""
     slot = next(reversed(event.inputs), "") if kinds.is_extension(event) else "HANDLER"
     function = event.inputs.get(slot)
-    if function is None or not (function.type == _FUNCTION or function in references):
+    if function is None:
+        return
+    if function.type != _FUNCTION and function not in references:
+        if function.type == "function_call" and not kinds.is_extension(event):
+            # As in on_shake(roll()): it is called once, there and then, and nothing is handed over.
+            event.type = f"{CODE}call"
         return
     del event.inputs[slot]
     if function in references:
-        event.bodies["HANDLER"] = [function]
+        event.bodies["HANDLER"] = [] if kinds.function_name(function) in empty else [function]
         return
     event.bodies["HANDLER"] = function.bodies["STACK"]
     event.line = min(event.line, function.line)

@@ -2,21 +2,21 @@
 
 import re
 
-import tree_sitter_typescript
-from tree_sitter import Language, Node, Query
+from tree_sitter import Node, Query
 
 from evalnb.subjects.makecode.program import CODE, Block, number
 from evalnb.subjects.makecode.text import api
 from evalnb.subjects.makecode.text.nodes import children, part, text_in
 from evalnb.subjects.makecode.text.reader import Reader
+from evalnb.subjects.syntax import grammar
 
 _FUNCTIONS = ("arrow_function", "function_expression")
 _COUNTING = re.compile(r"(?:let|var)([\w$]+)(?::number)?=0;\1(<=?).*;(?:\1\+\+|\+\+\1|\1\+=1)")
 
 
 class JavaScript(Reader):
-    grammar = Language(tree_sitter_typescript.language_typescript())
-    comments = Query(grammar, "(comment) @comment")
+    language = "typescript"
+    comments = Query(grammar(language), "(comment) @comment")
     inlines_handlers = False
 
     def declares(self, node: Node) -> bool:

@@ -3,20 +3,22 @@
 import re
 from itertools import pairwise
 
-import tree_sitter_python
-from tree_sitter import Language, Node, Query
+from tree_sitter import Node, Query
 
 from evalnb.subjects.makecode.program import Block
 from evalnb.subjects.makecode.text import api
 from evalnb.subjects.makecode.text.nodes import children, part, text_in
 from evalnb.subjects.makecode.text.reader import Reader
+from evalnb.subjects.syntax import grammar
 
 _TYPES = {"str": "string", "bool": "boolean", "int": "number", "float": "number", "list": "any[]"}
 
 
 class Python(Reader):
-    grammar = Language(tree_sitter_python.language())
-    comments = Query(grammar, "(comment) @comment (expression_statement (string) @comment)")
+    language = "python"
+    comments = Query(
+        grammar(language), "(comment) @comment (expression_statement (string) @comment)"
+    )
     inlines_handlers = True
 
     on_integer = on_float = Reader.on_number

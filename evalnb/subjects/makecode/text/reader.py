@@ -5,7 +5,7 @@ from collections import ChainMap
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import ClassVar
 
-from tree_sitter import Language, Node, Parser, Query, QueryCursor
+from tree_sitter import Node, Query, QueryCursor
 
 from evalnb.model import Evidence, NeedsWork
 from evalnb.subjects.makecode.metadata import SPECS
@@ -21,6 +21,7 @@ from evalnb.subjects.makecode.program import (
 from evalnb.subjects.makecode.text import api
 from evalnb.subjects.makecode.text.assembly import Assembly
 from evalnb.subjects.makecode.text.nodes import children, first_error, located, text_in
+from evalnb.subjects.syntax import root_of
 
 _EXTENSION = "extension "  # starts the type of a value that an extension made
 
@@ -28,7 +29,7 @@ _EXTENSION = "extension "  # starts the type of a value that an extension made
 class Reader(ABC):
     """A node is read by the method `on_<its kind>`, or else walked for what it holds."""
 
-    grammar: ClassVar[Language]
+    language: ClassVar[str]
     comments: ClassVar[Query]
     inlines_handlers: ClassVar[bool]  # the language can give a handler only by name
 
@@ -44,7 +45,7 @@ class Reader(ABC):
 
     def read(self, text: str) -> Program:
         source = text.encode()
-        root = Parser(self.grammar).parse(source).root_node
+        root = root_of(source, self.language)
         if root.has_error:
             raise self.syntax_error(first_error(root))
         nodes = self.lines_in(root)
