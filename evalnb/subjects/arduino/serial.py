@@ -7,6 +7,8 @@ _LOOK_BACK = 60
 _LABEL = re.compile(r"(?:(?<!\d):|:\s|[=>\]|→]|\s[-–])\s*$")
 # Time stamps and decoration: 1200 ms, 00:01.5, (3s), ***
 _STAMP = re.compile(r"(?:[\W_]|\d|(?<=\d)\s?(?:ms|us|µs|s|sec)\b)*", re.IGNORECASE)
+_TIME = re.compile(r"(?:(?<==)|(?<=: ))\d+(?:\.\d+)? ?(?:ms|us|µs|s|sec)?,? $")  # t=1200 ms
+_TOKEN = re.compile(r"(?P<number>\d+(?:\.\d+)?)|(?P<word>[^\W\d]+)|(?P<sign>\S)")
 _WORDLESS = re.compile(r"[\W_]*")
 
 
@@ -33,15 +35,29 @@ def _pattern(line: str) -> re.Pattern[str]:
     if line[0].isdigit():
         before += r"(?<!\d\.)(?<!\W-)(?<!^-)"
     if line[-1].isdigit():
-        after = r"(?:\.0+)?(?!\w|\.\d)"
-    return re.compile(before + re.escape(line) + after, re.IGNORECASE)
+        after = r"(?!\w|\.\d)"
+    body, last = "", None
+    for token in _TOKEN.finditer(line):
+        if last:  # only between two words or two numbers does a space change the meaning
+            body += " " if last == token.lastgroup != "sign" else " ?"
+        last = token.lastgroup
+        body += _number(token[0]) if last == "number" else re.escape(token[0])
+    return re.compile(before + body + after, re.IGNORECASE)
+
+
+def _number(text: str) -> str:
+    """Serial.print gives a float two decimals, wanted or not."""
+    whole, _, fraction = text.partition(".")
+    fraction = fraction.rstrip("0")
+    return rf"{whole}\.{fraction}0*" if fraction else rf"{whole}(?:\.0+)?"
 
 
 def _stands_first(text: str, match: re.Match[str], position: int) -> bool:
     """At the start of a line, or straight after a label, a time stamp or the last match."""
     earliest = max(position, match.start() - _LOOK_BACK)
     _, newline, before = text[earliest : match.start()].rpartition("\n")
-    if _LABEL.search(before):
+    numeric = match[0][0].isdigit()
+    if _LABEL.search(before if numeric else _TIME.sub("", before)):
         return True
-    lead = _WORDLESS if match[0][0].isdigit() else _STAMP
+    lead = _WORDLESS if numeric else _STAMP
     return bool((newline or earliest == position) and lead.fullmatch(before))

@@ -6,10 +6,10 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-import tree_sitter_cpp
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
-_CPP = Language(tree_sitter_cpp.language())
+from evalnb.subjects.syntax import root_of
+
 _WORD = re.compile(rb"\w+")
 
 
@@ -35,7 +35,7 @@ def _line_mark(line: int, path: str) -> bytes:
 
 def _prototypes(source: bytes) -> dict[int, list[bytes]]:
     """By where they go: as late as may be, so that the types they name are already declared."""
-    root = Parser(_CPP).parse(source).root_node
+    root = root_of(source, "cpp")
     functions = list(_functions(root))
     waiting = defaultdict(list)
     for function in functions:
