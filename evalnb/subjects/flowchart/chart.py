@@ -20,8 +20,11 @@ SHAPES = {
 }
 
 _QUOTED = r"""(?:\s*+["“”„'](?P<text>.*)["“”'])?"""
-_STEP = re.compile(rf"(?P<id>\w++)(?:\s*+\[(?P<shape>[^\]]*+)\])?{_QUOTED}")
-_ARROW = re.compile(rf"(?P<start>\w++)\s*+(?:[-–—]++>|→)\s*+(?P<end>\w++){_QUOTED}")
+_REMARK = r"(?:\s++//.*)?"
+_STEP = re.compile(rf"(?P<id>\w++)(?:\s*+\[(?P<shape>[^\]]*+)\])?{_QUOTED}{_REMARK}")
+_ARROW = re.compile(
+    rf"(?P<start>\w++)\s*+(?:[-–—]++>|→)\s*+(?P<end>\w++)(?:\s++(?P<word>\w++)|{_QUOTED}){_REMARK}"
+)
 
 
 class ChartError(ValueError):
@@ -122,7 +125,8 @@ def _from_text(text: str) -> Chart:
     arrows, faults = [], []
     for number, line in _statements(text):
         if arrow := _ARROW.fullmatch(line):
-            arrows.append(Arrow(arrow["start"], arrow["end"], _one_line(arrow["text"])))
+            label = _one_line(arrow["word"] or arrow["text"])
+            arrows.append(Arrow(arrow["start"], arrow["end"], label))
         elif found := _STEP.fullmatch(line):
             id, shape = found["id"], _shape(found["shape"])
             if shape and shape not in SHAPES:

@@ -10,7 +10,9 @@ Phrase = str
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, Japanese, Chinese: a sign is a word
 _TOKEN = re.compile(rf"[{_UNSPACED}]|\d+\.\d+|[^\W{_UNSPACED}]+|[<>=!]=|[^\s\w?¿!.,:;()\"'“”‘’。]")
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!=", "×": "*", "÷": "/", "−": "-", "←": "="})
-_NEGATIONS = ("not", "tidak", "bukan", "nicht")
+_ARITHMETIC = frozenset("+-*/%^")
+_OPERATOR = re.compile(r"[+*/%^<>=]")
+_NEGATIONS = ("not", "never", "tidak", "bukan", "belum", "jangan", "nicht")
 _ANSWERS = {
     **dict.fromkeys(("yes", "y", "true", "ya", "iya", "benar", "ja", "oui", "sí", "si"), " yes "),
     **dict.fromkeys(("no", "n", "false", "tidak", "salah", "nein", "non", "nee"), " no "),
@@ -19,6 +21,7 @@ _ANSWERS = {
 
 def phrase(text: str) -> Phrase:
     plain = unicodedata.normalize("NFKC", text.translate(_SIGNS)).casefold()
+    plain = re.sub(r"n['’]t\b", " not", plain)
     return f" {' '.join(_TOKEN.findall(plain) or [plain])} "
 
 
@@ -45,9 +48,11 @@ def same_label(written: str, expected: str) -> bool:
 
 
 def _holds(longer: Phrase, shorter: Phrase) -> bool:
-    return shorter in longer and all(
-        (f" {word} " in longer) == (f" {word} " in shorter) for word in _NEGATIONS
-    )
+    """Not where it is negated, or where a formula goes on: "n > 0" is not in "5 - n > 0"."""
+    before, found, after = longer.partition(shorter)
+    if not found or (_OPERATOR.search(shorter) and _ARITHMETIC & {before[-1:], after[:1]}):
+        return False
+    return all((f" {word} " in longer) == (f" {word} " in shorter) for word in _NEGATIONS)
 
 
 def _shortens(written: Phrase, expected: Phrase) -> bool:

@@ -123,6 +123,10 @@ def test_half_of_the_arrows_do_not_pass():
         ("Read a", "a", False),
         ("on", "Only once", False),
         ("prime", "not prime", False),
+        ("Switch off", "Don't switch off", False),
+        ("n > 0", "5 - n > 0", False),
+        ("n > 0", "n > 0 + 5", False),
+        ("n + 1", "Set n = n + 1", True),
         ("n > 1", "n > 10", False),
         ("n > 0", "n >= 0", False),
         ("sum = sum + 1", "sum = sum", False),
@@ -233,3 +237,7 @@ def test_damaged_charts_never_crash(whole):
         for view in subjects.draw({"my work": text.encode()}, result.evidence):
             view.html.encode()
         result.feedback.encode()
+
+
+def test_a_label_may_lack_its_quotes_and_a_line_may_end_in_a_comment():
+    assert passes(KEY.strip().replace('"Yes"', "Yes").replace("\n", "  // so far\n", 1))
