@@ -5,14 +5,14 @@ from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from evalnb.formats import native
-from evalnb.model import Checklist, EvalnbError, Files
+from evalnb.model import Checklist, EvalnbError, Files, Item
 
 MAX_BYTES = 100_000_000
 TASK_FILES = ("codefreak.yml", "codefreak.yaml")
 
 
 def read_text(name: str, text: str, beside: Callable[[str], Files]) -> Checklist:
-    """A lesson, or JSON in MakeCode's form or evalnb's."""
+    """A lesson, a pytest file, or JSON in MakeCode's form or evalnb's."""
     if not text.strip():
         raise EvalnbError("it is empty")
     path = PurePosixPath(name)
@@ -20,6 +20,11 @@ def read_text(name: str, text: str, beside: Callable[[str], Files]) -> Checklist
         from evalnb.formats import lesson
 
         return lesson.read(text, path.stem)
+    if path.suffix.lower() == ".py":
+        if "def test" not in text:
+            raise EvalnbError("it holds no pytest test; for a model solution, draft from it")
+        tests = Item("pytest_suite", points=10.0)
+        return Checklist(path.stem, (tests,), files={path.name: text.encode()})
     try:
         document = json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:

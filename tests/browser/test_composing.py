@@ -1,6 +1,7 @@
 """The welcome view and the checklist."""
 
 import json
+import zipfile
 
 from playwright.sync_api import expect
 
@@ -152,3 +153,26 @@ def test_the_splitter_drags_and_a_double_click_resets_it(ui):
     splitter.dblclick()
     expect(splitter).to_have_attribute("aria-valuenow", "50")
     assert ui.work.bounding_box()["width"] == even
+
+
+def test_a_teacher_brings_tests_and_libraries_without_code(ui, tmp_path):
+    tests = tmp_path / "test_sums.py"
+    tests.write_text("from sums import add\ndef test_add(): assert add(1, 2) == 3\n")
+    with zipfile.ZipFile(tmp_path / "Lamp-1.0.zip", "w") as library:
+        library.writestr("Lamp-1.0/src/Lamp.h", "void glow();")
+        library.writestr("Lamp-1.0/library.properties", "name=Lamp")
+    ui.open()
+    ui.card("Import checklist").click()
+    ui.drop(ui.dialog.locator(".drop"), tests)
+    expect(ui.entries).to_contain_text(["Passes the pytest tests"])
+    ui.button("Files (1)").click()
+    ui.button("Remove test_sums.py").click()
+    ui.button("Done").click()
+    ui.button("Add your tests…").click()
+    ui.drop(ui.dialog.locator(".drop"), tests, tmp_path / "Lamp-1.0.zip")
+    expect(ui.dialog.get_by_role("listitem")).to_contain_text(["Lamp-1.0/ 2 files", "test_sums.py"])
+    ui.accessible()
+    assert "Lamp-1.0/src/Lamp.h" in ui.saved("list(book.checklist.files)")
+    ui.button("Remove Lamp-1.0/").click()
+    expect(ui.dialog.get_by_role("listitem")).to_have_count(1)
+    assert ui.saved("list(book.checklist.files)") == ["test_sums.py"]

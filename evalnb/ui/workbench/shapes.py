@@ -1,5 +1,6 @@
 """The gradebook as the JSON that widgets/workbench/ reads."""
 
+from collections import Counter
 from contextlib import suppress
 from typing import Any
 
@@ -23,6 +24,7 @@ def whole(book: Gradebook, snapshot: Snapshot) -> Json:
         "name": checklist.name,
         "description": checklist.description,
         "items": [_entry(column) for column in snapshot.columns],
+        "files": sorted(Counter(map(top_of, checklist.files)).items()),
         # Each criterion shows its own fault.
         "notices": [notice for notice in book.notices if not notice.endswith(faults)],
         "unmatched": [
@@ -30,6 +32,11 @@ def whole(book: Gradebook, snapshot: Snapshot) -> Json:
             for id, entry in book.unmatched.items()
         ],
     }
+
+
+def top_of(path: str) -> str:
+    """A loose file's name, or its outermost folder with a slash."""
+    return "".join(path.partition("/")[:2])
 
 
 def criterion(known: Criterion) -> Json:

@@ -1,11 +1,12 @@
 """Files from the browser: one stream of bytes in chunks, then a list that cuts it into files."""
 
 import io
+from pathlib import PurePosixPath
 from typing import TypedDict
 
 from evalnb.export.request import zip_of
-from evalnb.intake import Upload, limits
-from evalnb.model import EvalnbError
+from evalnb.intake import Upload, limits, read_folder
+from evalnb.model import EvalnbError, Files
 
 
 class Parcel(TypedDict):
@@ -39,3 +40,15 @@ class Uploads:
             return Upload(files[0].name.rpartition("/")[2], files[0].data)
         name = files[0].name.partition("/")[0].partition(".")[0]
         return Upload(f"{name}.zip", zip_of((file.name, file.data) for file in files))
+
+    def take_files(self, parcel: Parcel) -> Files:
+        """By their paths, with each zip as a folder of its name, and no hidden folders."""
+        files = {}
+        for upload in self.take(parcel):
+            path = PurePosixPath(upload.name)
+            if path.suffix.lower() == ".zip":
+                inside = read_folder(upload).items()
+                files |= {f"{path.with_suffix('')}/{name}": data for name, data in inside}
+            elif not any(folder.startswith((".", "__")) for folder in path.parent.parts):
+                files[upload.name] = upload.data
+        return files

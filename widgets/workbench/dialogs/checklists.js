@@ -44,7 +44,7 @@ export function ImportChecklist() {
       folders
       title="Drop a checklist here"
       onFiles=${load}
-      text="From evalnb or MakeCode (.json), a lesson (.md), or a Code FREAK task (its folder or zip)."
+      text="From evalnb or MakeCode (.json), a lesson (.md), your pytest file (.py), or a Code FREAK task (its folder or zip)."
     />
     <${Labelled}
       label="Or name one that lies beside this notebook"
@@ -92,10 +92,10 @@ export function FromSolution() {
     <${Labelled}
       as="textarea"
       rows="2"
-      label="Examples to try, for a program"
+      label="Examples to try, for a program or a sketch"
       value=${examples}
       onType=${setExamples}
-      hint="Inputs, or calls such as median([1, 2, 9]), one a line. If an input has several lines, put an empty line between examples."
+      hint="One a line: an input, a call such as median([1, 2, 9]), or an action such as press pin 2 at 1 s. If an input has several lines, put an empty line between examples."
     />
   <//>`;
 }

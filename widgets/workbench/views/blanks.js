@@ -59,7 +59,7 @@ export function Blank({ item, blank }) {
   return html`<${Field}
     look="blank ${prose || numeric ? "" : "code"}"
     place=${placeOf(item, name)}
-    placeholder=${blank.fault || inSentence(item, blank) ? label : "optional"}
+    placeholder=${blank.fault ? label : (inSentence(item, blank) && blank.words) || "optional"}
     spellcheck=${prose}
     eager=${numeric}
     offer=${() => blank.suggestions}

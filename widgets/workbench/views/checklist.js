@@ -1,5 +1,6 @@
 // Composing the checklist.
 import { AiNotice } from "../dialogs/ai.js";
+import { Attached, TestsNotice } from "../dialogs/attached.js";
 import { Catalog } from "../dialogs/catalog.js";
 import { Button, Empty, Notice } from "../parts/controls.js";
 import { open } from "../parts/dialog.js";
@@ -54,6 +55,7 @@ function Entry({ item, position }) {
       <${Sentence} item=${item} onUnfold=${() => setUnfolded(!unfolded)} />
       <${Fault} item=${item} />
       ${item.use === "ask_ai" && html`<${AiNotice} />`}
+      ${item.use === "pytest_suite" && html`<${TestsNotice} />`}
       ${showing && html`<${Options} item=${item} blanks=${options} />`}
       <div class="row tools">
         ${
@@ -90,7 +92,7 @@ function Entry({ item, position }) {
 
 export function Checklist() {
   const store = useStore();
-  const { name, description, notices, items } = store.checklist;
+  const { name, description, notices, items, files } = store.checklist;
   const worth = items.reduce((sum, item) => sum + item.points, 0);
   const add = html`<${Button} look="primary" icon="add" onClick=${() => open(store, Catalog)}>
     Add criteria
@@ -111,6 +113,9 @@ export function Checklist() {
           ${count(items.length, "criterion", "criteria")} · ${count(worth, "point")}
         </small>
       </div>
+      <${Button} label="Your tests, data and libraries" onClick=${() => open(store, Attached)}>
+        ${files.length ? `Files (${files.length})` : "Files"}
+      <//>
       ${add}
     </header>
     <div class="scroll">

@@ -59,7 +59,7 @@ export function Home() {
         icon="upload"
         look="teal"
         title="Import checklist"
-        text="From a file, a lesson or a task."
+        text="From a file, a lesson or your tests."
         onClick=${() => open(store, ImportChecklist)}
       />
     </div>

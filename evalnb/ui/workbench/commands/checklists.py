@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -81,6 +82,24 @@ def use_recent(desk: Desk, id: str) -> None:
 @slow_command
 def import_checklist(desk: Desk, parcel: Parcel | None = None, path: str = "") -> None:
     _replace(desk, Checklist.load(desk.uploads.take_one(parcel) if parcel else path.strip()))
+
+
+@slow_command
+def add_files(desk: Desk, parcel: Parcel) -> None:
+    added = desk.uploads.take_files(parcel)
+    with _changing(desk, "adding the files"):
+        checklist = desk.book.checklist
+        desk.book.checklist = replace(checklist, files={**checklist.files, **added})
+
+
+@command
+def remove_file(desk: Desk, name: str) -> None:
+    with _changing(desk, "removing the file"):
+        checklist = desk.book.checklist
+        files = {
+            path: data for path, data in checklist.files.items() if shapes.top_of(path) != name
+        }
+        desk.book.checklist = replace(checklist, files=files)
 
 
 @slow_command
