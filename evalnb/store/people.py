@@ -157,4 +157,7 @@ class People:
 
 def _named(details: bytes, renamed: str) -> Student:
     student = unpack(details, Student)
-    return replace(student, name=renamed) if renamed else student
+    if not renamed:
+        return student
+    # The name that came with the work is still theirs, and may stand in it.
+    return replace(student, name=renamed, accounts={**student.accounts, "name": student.name})

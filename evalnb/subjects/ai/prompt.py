@@ -1,11 +1,10 @@
 """The work as a model reads it, with the student taken out."""
 
-import re
-import unicodedata
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from evalnb.model import CouldNotCheck, Files, Student, Work
+from evalnb.model import CouldNotCheck, Files, Work
+from evalnb.subjects.ai.anonymity import without
 from evalnb.subjects.makecode import sources
 from evalnb.subjects.makecode.labels import describe
 from evalnb.subjects.makecode.program import Block, Program
@@ -13,10 +12,6 @@ from evalnb.subjects.source import lines_of
 
 # Some servers cut a longer prompt short without saying so, and answer about the rest.
 MAX_CHARACTERS = 24_000
-_STAND_IN = "student"
-_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}\b(?![(\w])")
-_NO_CASE_BEFORE = r"(?:(?<![^\W\d_])|(?<=[a-zß-ÿ])(?=[A-Z]))"  # so also in myAda and ada_score
-_NO_CASE_AFTER = r"(?:(?![^\W\d_])|(?<=[a-zß-ÿ])(?=[A-Z]))"
 
 
 def anonymous_text(work: Work) -> str:
@@ -29,41 +24,6 @@ def anonymous_text(work: Work) -> str:
             f"The work is too long to send: it has over {MAX_CHARACTERS:,} characters."
         )
     return without(work.student, text)
-
-
-def without(student: Student, text: str) -> str:
-    text = _EMAIL.sub(_STAND_IN, unicodedata.normalize("NFC", text))
-    for id in {student.email, *student.accounts.values(), student.id}:
-        if len(id) > 2 and not id.isalpha():
-            text = re.sub(rf"(?<![^\W_]){re.escape(id)}(?![^\W_])", _STAND_IN, text, flags=re.I)
-    logins = [student.email.partition("@")[0], student.id, *student.accounts.values()]
-    name = unicodedata.normalize("NFC", student.name)
-    words = re.findall(r"[^\W\d_]+", name)
-    joined = [
-        "".join(words),
-        "".join(words[::-1]),
-        "".join(w[0] for w in words[:1]) + "".join(words[1:]),
-    ]
-    names = {name for name in (*words, *joined, *logins) if len(name) > 1 and not name.isdigit()}
-    names |= {_unaccented(name) for name in names}
-    if unspaced := [re.escape(name) for name in names if _is_unspaced(name)]:
-        text = re.sub("|".join(sorted(unspaced, key=len, reverse=True)), _STAND_IN, text)
-    if not names:
-        return text
-    any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    # Max's max(a, b) is a call, not his name.
-    pattern = rf"{_NO_CASE_BEFORE}(?!(?:max|min|sum|len|abs)\()(?i:{any_name}){_NO_CASE_AFTER}"
-    return re.sub(pattern, _STAND_IN, text)
-
-
-def _unaccented(name: str) -> str:
-    letters = unicodedata.normalize("NFD", name)
-    return unicodedata.normalize("NFC", "".join(c for c in letters if not unicodedata.combining(c)))
-
-
-def _is_unspaced(name: str) -> bool:
-    """Chinese, Japanese and Korean put nothing between a name and the next word."""
-    return unicodedata.east_asian_width(name[0]) == "W"
 
 
 def _texts(files: Files) -> Iterator[tuple[str, str]]:

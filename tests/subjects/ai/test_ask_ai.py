@@ -8,7 +8,8 @@ import pytest
 
 import evalnb
 from evalnb.model import Student
-from evalnb.subjects.ai import client, prompt, settings
+from evalnb.subjects.ai import client, settings
+from evalnb.subjects.ai.anonymity import without
 from tests.classroom import cell, essay, graded
 from tests.support import ROOT
 
@@ -107,10 +108,21 @@ def test_the_student_is_taken_out_of_the_work(server):
         ("Max Al", "# Max\nmax(also, total)", "# student\nmax(also, total)"),
         ("王小明", "作者王小明写的", "作者student写的"),
         ("Ada Anode", "ADA aanode radar", "student student radar"),
+        ("lovelaceada", "# ada lovelace\nlace = 1", "# student student\nlace = 1"),
+        ("lovelaceada", "print('Ada')", "print('student')"),
+        ("Jose Nunez", "# José NÚÑEZ, myJosé", "# student student, mystudent"),
+        ("al7", "// Name: Ada Lovelace\nname: str", "// Name: student\nname: str"),
     ],
 )
 def test_only_the_name_is_taken_out(name, text, sent):
-    assert prompt.without(Student("1", name), text) == sent
+    assert without(Student("1", name), text) == sent
+
+
+def test_a_name_from_an_email_or_before_a_renaming_is_taken_out():
+    book = evalnb.Gradebook()
+    book.add(essay("Ada Anode", "", id="1", email="augusta.king@school.example"))
+    book.rename_student("1", "Seat 4")
+    assert without(book.students[0], "Anode, King") == "student, student"
 
 
 def test_blocks_are_sent_as_words(server):
