@@ -4,6 +4,8 @@ import traceback
 from dataclasses import dataclass, replace
 from typing import Any
 
+import msgspec
+
 from evalnb import subjects
 from evalnb.model import (
     Criterion,
@@ -47,9 +49,17 @@ def crashed(what: str, error: BaseException) -> Result:
     return replace(result, private="".join(traceback.format_exception(error, limit=-4)))
 
 
+def _plain(value: Any) -> object:
+    """A NumPy number as a number; anything else, such as an exception, as its words."""
+    return value.item() if hasattr(value, "item") else str(value)
+
+
 def check(ready: Ready, work: Work) -> Result:
     try:
         answer = ready.criterion.check(work.once(ready.criterion.reader), **ready.values)
+        if isinstance(answer, Result) and not ready.criterion.built_in:
+            # Feedback that is no text would be stored, and could never be read back.
+            answer = msgspec.convert(msgspec.to_builtins(answer, enc_hook=_plain), Result)
     except NeedsWork as fault:
         return needs_work(str(fault), fault.evidence)
     except (EvalnbError, SandboxError) as cause:

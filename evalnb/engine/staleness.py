@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType
 
-from evalnb.model import Checklist, Criterion, Item, Outcome, Submission
+from evalnb.model import Criterion, Item, Outcome, Submission
 from evalnb.model.files import fingerprint
 from evalnb.model.record import Cell
 
@@ -23,13 +23,13 @@ def build() -> str:
     return fingerprint(*(path.read_bytes().replace(b"\r", b"") for path in sources))
 
 
-def basis_of(item: Item, criterion: Criterion | None, checklist: Checklist) -> str:
+def basis_of(item: Item, criterion: Criterion | None) -> str:
     """Typing 2 for "2", or spelling out a default, changes nothing."""
     blanks = dict(item.blanks)
     if criterion and criterion.built_in and not criterion.faults(blanks):
         values = criterion.values(blanks)
         blanks = {b.name: values[b.name] for b in criterion.blanks if values[b.name] != b.default}
-    return fingerprint(item.use, json.dumps(blanks, sort_keys=True), checklist.files_digest)
+    return fingerprint(item.use, json.dumps(blanks, sort_keys=True))
 
 
 def tools_of(criterion: Criterion) -> str:

@@ -4,7 +4,7 @@ import re
 
 from evalnb.export import lms
 from evalnb.export.request import Document, Request
-from evalnb.export.sheets import csv_of
+from evalnb.export.sheets import Verbatim, csv_of
 from evalnb.export.tables import Table
 from evalnb.model import EvalnbError
 
@@ -64,7 +64,10 @@ def _filled(request: Request, template: list[list[str]]) -> tuple[Table, list[st
     for row, record in zip(students, owners, strict=True):
         if record and row[column].strip().upper() != "EX":
             row[column] = lms.grade(record, maximum, scale) or row[column]
-    return [header, *rows], notices + lms.left_out(request.snapshot.records, owners)
+    kept = ([*row[:id_at], *map(Verbatim, row[id_at:])] for row in rows)  # students choose names
+    return [list(map(Verbatim, header)), *kept], notices + lms.left_out(
+        request.snapshot.records, owners
+    )
 
 
 def _column(header: list[str], request: Request) -> tuple[int, list[str]]:

@@ -31,9 +31,14 @@ def owners(rows: Sequence[Row], records: Sequence[Record], platform: str) -> lis
             if platform not in record.student.accounts and record.student.id not in placed
         }
         for n, row in enumerate(rows):
-            if found[n] is None and key(row) and theirs[key(row)] == ours[key(row)] == 1:
-                found[n] = free.get(key(row))
+            alone = found[n] is None and key(row) and theirs[key(row)] == ours[key(row)] == 1
+            if alone and (record := free.get(key(row))) and not _has_another_email(row, record):
+                found[n] = record
     return found
+
+
+def _has_another_email(row: Row, record: Record) -> bool:
+    return "@" in row.email and record.student.email.strip().casefold() not in ("", _email(row))
 
 
 def _email(row: Row) -> str:

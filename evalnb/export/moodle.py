@@ -5,11 +5,12 @@ from html import escape
 
 from evalnb.export import lms, reports
 from evalnb.export.request import Document, Request, safe_name, zip_of
-from evalnb.export.sheets import csv_of
+from evalnb.export.sheets import Verbatim, csv_of, inert_html
 from evalnb.model import EvalnbError
 from evalnb.model.record import Column, Record
 
 _PARTICIPANT = re.compile(r"\D+?(\d+)")
+_WORD = re.compile(r"[^\W\d_]+")
 _OURS = re.compile(r'<div class="evalnb">.*?</div>', re.DOTALL)
 
 
@@ -23,21 +24,24 @@ def worksheet(request: Request) -> Document:
     header, *rows = [(row + [""] * width)[:width] for row in table[first - 1 :]]
     rows = [row for row in rows if _is_student(row)]
     maximum_at = _maximum_column(header, rows)
-    # Without feedback comments, the last column is "Last modified (grade)".
-    takes_comments = not header[-1].rstrip().endswith((")", "）")) and width > maximum_at + 3
-    keys = [
-        lms.Row(_PARTICIPANT.findall(row[0])[0], next((c for c in row if "@" in c), ""), row[1])
-        for row in rows
+    comment_at = _comment_column(header, maximum_at)
+    keys = [_key(row[:maximum_at]) for row in rows]
+    owners = [
+        record if record and _may_be(record, row, key) else None
+        for row, key, record in zip(
+            rows, keys, lms.owners(keys, request.snapshot.records, "moodle"), strict=True
+        )
     ]
-    owners = lms.owners(keys, request.snapshot.records, "moodle")
     for row, record in zip(rows, owners, strict=True):
         if record:
             scale, grade_at = row[maximum_at], maximum_at - 1
             row[grade_at] = lms.grade(record, lms.number_in(scale) or 0, scale) or row[grade_at]
-            if takes_comments and (comment := _comment(record, request.snapshot.columns)):
-                row[-1] = _OURS.sub("", row[-1]) + comment
+            if comment_at and (comment := _comment(record, request.snapshot.columns)):
+                row[comment_at] = _OURS.sub("", row[comment_at]) + comment
+        if comment_at:
+            row[comment_at] = Verbatim(row[comment_at])
     notices = lms.left_out(request.snapshot.records, owners)
-    if not takes_comments:
+    if not comment_at:
         notices.append("The worksheet has no feedback comments: turn them on in the assignment.")
     return Document(request.file_name("for Moodle.csv"), csv_of([header, *rows]), tuple(notices))
 
@@ -64,6 +68,25 @@ def _is_student(row: list[str]) -> bool:
     return sum(map(bool, row)) > 2 and bool(_PARTICIPANT.fullmatch(row[0].strip()))
 
 
+def _key(row: list[str]) -> lms.Row:
+    return lms.Row(_PARTICIPANT.findall(row[0])[0], next((c for c in row if "@" in c), ""), row[1])
+
+
+def _may_be(record: Record, row: list[str], key: lms.Row) -> bool:
+    """A team's folder carries a group's number, which can also be some participant's."""
+    if not key.email or key.email.strip().casefold() == record.student.email.casefold():
+        return True  # under blind marking there is nothing else to compare
+    said = " ".join([record.student.name, *record.student.accounts.values()]).casefold()
+    return not set(_WORD.findall(said)).isdisjoint(_WORD.findall(f"{row[0]} {row[1]}".casefold()))
+
+
+def _comment_column(header: list[str], maximum_at: int) -> int | None:
+    """It follows "Last modified (grade)", the last heading that ends with a bracket."""
+    dates = [n for n, name in enumerate(header) if name.rstrip().endswith((")", "）"))]
+    at = dates[-1] + 1 if dates else len(header) - 1
+    return at if maximum_at + 2 < at < len(header) and header[at].strip() else None
+
+
 def _maximum_column(header: list[str], rows: list[list[str]]) -> int:
     """The last column with one number for everyone. The grade stands just before it."""
     if "scale" not in (name.strip().casefold() for name in header):
@@ -84,5 +107,5 @@ def _comment(record: Record, columns: tuple[Column, ...]) -> str:
         for column, cell in zip(columns, record.cells, strict=True)
         if cell.note
     ]
-    html = escape("\n".join(lines)).replace("\n", "<br>")
+    html = inert_html(escape("\n".join(lines))).replace("\n", "<br>")
     return f'<div class="evalnb">{html}</div>' if lines else ""

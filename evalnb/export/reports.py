@@ -1,4 +1,4 @@
-"""Reports: notebooks of HTML cells, which nbconvert renders as one self-contained page."""
+"""Reports: notebooks of HTML, which nbconvert renders as one self-contained page."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -111,7 +111,8 @@ def _exporter() -> TemplateExporter:
 
 def _page(title: str, sections: Iterable[str], drawings: bool) -> bytes:
     notebook: NotebookNode = v4.new_notebook()
-    notebook.cells = [v4.new_raw_cell(html, metadata={"format": "text/html"}) for html in sections]
+    # One cell: nbformat validates and copies each, which costs more than making the page.
+    notebook.cells = [v4.new_raw_cell("\n".join(sections), metadata={"format": "text/html"})]
     sheets = [style("report"), style("grid"), subjects.style() if drawings else ""]
     resources = {"title": str(escape(title)), "style": "\n".join(sheets)}
     return _exporter().from_notebook_node(notebook, resources)[0].encode("utf-8", "replace")

@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from evalnb.model.files import ZIP_COMMENT
 from evalnb.model.record import Snapshot
 
 
@@ -39,6 +40,7 @@ def safe_name(text: str) -> str:
 def zip_of(files: Iterable[tuple[str, bytes]]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        archive.comment = ZIP_COMMENT
         for name, data in files:
             archive.writestr(name, data)
     return buffer.getvalue()

@@ -3,13 +3,25 @@
 import csv
 import io
 import re
+import zipfile
+from functools import lru_cache
 
 from evalnb.export import tables
 from evalnb.export.request import Document, Request
+from evalnb.model.files import ZIP_COMMENT
 
 # Also after a separator that a spreadsheet in another locale would split the line at.
 _FORMULA = re.compile(r"(^|[;\t\r\n])( *(?!-[\d.,]*$)[=+\-@＝＋－＠])")
 _XLSX_CELL = 32_767
+
+
+class Verbatim(str):
+    """A cell of an LMS's own sheet that no student wrote, and that the LMS reads back."""
+
+
+def inert_html(html: str) -> str:
+    """The same HTML, with nothing that `csv_of` would have to put an apostrophe before."""
+    return re.sub(r"[=+\-@＝＋－＠]", lambda sign: f"&#{ord(sign[0])};", html)
 
 
 def csv_of(table: tables.Table, encoding: str = "utf-8") -> bytes:
@@ -19,7 +31,14 @@ def csv_of(table: tables.Table, encoding: str = "utf-8") -> bytes:
 
 
 def _csv_cell(value: object) -> str:
-    return _FORMULA.sub(r"\1'\2", value) if isinstance(value, str) else tables.text(value)
+    if isinstance(value, str) and not isinstance(value, Verbatim):
+        return _guarded(value)
+    return tables.text(value)
+
+
+@lru_cache(1024)  # a class's sentences and feedback repeat a lot
+def _guarded(text: str) -> str:
+    return _FORMULA.sub(r"\1'\2", text)
 
 
 def results(request: Request) -> Document:
@@ -47,6 +66,8 @@ def workbook(request: Request) -> Document:
                 for x, value in enumerate(row):
                     if value and isinstance(value, str):  # `write` would take {=...} for a formula
                         sheet.write_string(y, x, value[:_XLSX_CELL], None if y else heading)
-                    else:
+                    elif value not in ("", None):
                         sheet.write(y, x, value)
+    with zipfile.ZipFile(buffer, "a") as archive:
+        archive.comment = ZIP_COMMENT
     return Document(request.file_name("grades.xlsx"), buffer.getvalue())

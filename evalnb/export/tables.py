@@ -1,13 +1,16 @@
 """The gradebook as rows under a header, for DataFrames and sheets alike."""
 
+import re
+from functools import lru_cache
 from typing import Any
 
-from evalnb.model.record import Record, Snapshot
+from evalnb.model.files import fingerprint
+from evalnb.model.record import Cell, Record, Snapshot
 
 Table = list[list[Any]]
 
 _RESULTS = "student item criterion outcome points max_points feedback note"
-_MORE = "machine_outcome needs_review student_id"
+_MORE = "machine_outcome needs_review student_id stamp"
 
 
 def results(snapshot: Snapshot) -> Table:
@@ -24,6 +27,7 @@ def results(snapshot: Snapshot) -> Table:
             cell.result.outcome.value,
             cell.needs_review is not None,
             record.student.id,
+            stamp_of(cell),
         ]
         for record in snapshot.records
         for column, cell in zip(snapshot.columns, record.cells, strict=True)
@@ -50,6 +54,21 @@ def grades(snapshot: Snapshot) -> Table:
 def text(value: object) -> str:
     """A cell as a sheet spells it."""
     return f"{value:.15g}" if isinstance(value, float) else "" if value is None else str(value)
+
+
+def gist(value: object) -> str:
+    """What stays of a cell through a CSV, a spreadsheet and pandas."""
+    return re.sub(r"'(?= *[=+\-@＝＋－＠])|\r|^N/A$|(?<=\d)\.0+$", "", text(value)).strip()
+
+
+@lru_cache(1024)
+def stamp(outcome: object, points: object, note: object) -> str:
+    """Tells `update` which has changed, a row or the gradebook. The letter keeps it text."""
+    return "s" + fingerprint(gist(outcome), gist(points), gist(note))[:8]
+
+
+def stamp_of(cell: Cell) -> str:
+    return stamp(cell.outcome, cell.points, cell.note)
 
 
 def status(record: Record) -> str:

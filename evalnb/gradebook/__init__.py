@@ -1,7 +1,6 @@
 """The object that a teacher holds. Each base class is one of its jobs."""
 
 from evalnb.gradebook.checklist import Checklist
-from evalnb.gradebook.composing import Composing
 from evalnb.gradebook.enrolling import Enrolling
 from evalnb.gradebook.marking import Marking
 from evalnb.gradebook.saving import Saving
@@ -9,7 +8,7 @@ from evalnb.gradebook.saving import Saving
 __all__ = ["Checklist", "Gradebook"]
 
 
-class Gradebook(Composing, Enrolling, Marking, Saving):
+class Gradebook(Enrolling, Marking, Saving):
     """A checklist, a class, their results and the teacher's edits. Safe to share between threads.
 
     It opens or creates the file at `path`; with no path it lives in memory.

@@ -23,7 +23,7 @@ def cell_of(
     """`work` is the digest of the student's work, or empty if there is none."""
     basis = f"{work}:{column.basis}"
     result, tools = NOT_STARTED if work else NOTHING_HANDED_IN, ""
-    if checked and checked.basis == basis:
+    if checked and checked.basis == column.result_basis(basis):
         result, tools = checked.result, checked.tools
     if running:
         result = IN_PROGRESS

@@ -2,9 +2,10 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import fields, replace
 from functools import partial
+from itertools import combinations
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
@@ -97,6 +98,19 @@ class Checklist(model.Checklist):
             items.append(replace(item, points=0.0) if known and not known.scored else item)
         return replace(self, items=tuple(items))
 
+    def apart_from(self, sources: Collection[str]) -> Self:
+        """Without students' work, which a pattern such as `**/test_*.py` can have taken for yours.
+
+        `sources` name that work as intake does: a class's folder, then the student's entry in it.
+        """
+
+        def is_a_students(path: str) -> bool:
+            parts = path.split("/")
+            runs = (parts[start:end] for start, end in combinations(range(len(parts) + 1), 2))
+            return any(len(run) > 1 and "/".join(run) in sources for run in runs)
+
+        return replace(self, files={p: d for p, d in self.files.items() if not is_a_students(p)})
+
     def __repr__(self) -> str:
         return f"<Checklist {self.name!r}: {len(self.items)} criteria>"
 
@@ -120,7 +134,10 @@ def _locate(path: Path) -> Path:
 def _read(source: Path | intake.Upload) -> model.Checklist:
     suffix = PurePosixPath(source.name).suffix.lower()
     if suffix in (".yml", ".yaml"):
-        files = intake.read_folder(source.parent if isinstance(source, Path) else source)
+        try:
+            files = intake.read_folder(source.parent if isinstance(source, Path) else source)
+        except EvalnbError as error:
+            raise EvalnbError(f"{error} Give the task a folder of its own.") from error
         return formats.read_task(files, source.name)
     if suffix == ".zip" or (isinstance(source, Path) and source.is_dir()):
         files = intake.read_folder(source)
@@ -128,31 +145,41 @@ def _read(source: Path | intake.Upload) -> model.Checklist:
         if not tasks:
             raise EvalnbError("it holds no codefreak.yml")
         return formats.read_task(files, min(tasks, key=lambda path: path.count("/")))
+    data = _bytes_of(source)
+    beside = partial(_beside, source.parent) if isinstance(source, Path) else _nothing_beside
+    found = formats.read_text(source.name, intake.decode(data), beside)
+    return replace(found, notices=(*found.notices, *intake.encoding_notices(source.name, data)))
+
+
+def _beside(folder: Path, name: str) -> Files:
+    name = name.removeprefix("./").rstrip("/")
+    path = folder / name
+    inside = stays_inside(name) and path.resolve().is_relative_to(folder.resolve())
+    if not inside or _is_hidden(path.resolve().relative_to(folder.resolve()).as_posix()):
+        raise EvalnbError(f"its file {name!r} is hidden or lies outside the checklist's folder")
+    if path.is_dir():
+        files = intake.read_folder(path)
+        return {f"{name}/{inner}": data for inner, data in files.items() if not _is_hidden(inner)}
+    if not path.is_file():
+        raise EvalnbError(f"its file {name!r} is not beside it")
+    if path.resolve().suffix.lower().startswith(".evalnb"):
+        raise EvalnbError(f"its file {name!r} is a gradebook")
+    return {name: _bytes_of(path)}
+
+
+def _is_hidden(path: str) -> bool:
+    return any(part.startswith(".") and part[1:12] != "codeclimate" for part in path.split("/"))
+
+
+def _bytes_of(source: Path | intake.Upload) -> bytes:
     if isinstance(source, Path):
         with explained(source, "read"), source.open("rb") as file:
             data = file.read(formats.MAX_BYTES + 1)
     else:
         data = source.data
     if len(data) > formats.MAX_BYTES:
-        raise EvalnbError(f"it is larger than {formats.MAX_BYTES // 10**6} MB")
-    beside = partial(_beside, source.parent) if isinstance(source, Path) else _nothing_beside
-    return formats.read_text(source.name, intake.decode(data), beside)
-
-
-def _beside(folder: Path, name: str) -> Files:
-    name = name.removeprefix("./").rstrip("/")
-    path = folder / name
-    hidden = any(part.startswith(".") and part[1:12] != "codeclimate" for part in name.split("/"))
-    if hidden or not stays_inside(name) or not path.resolve().is_relative_to(folder.resolve()):
-        raise EvalnbError(f"its file {name!r} is hidden or lies outside the checklist's folder")
-    if not path.exists():
-        raise EvalnbError(f"its file {name!r} is not beside it")
-    if path.is_dir():
-        return {f"{name}/{inner}": data for inner, data in intake.read_folder(path).items()}
-    if path.suffix == ".evalnb":
-        raise EvalnbError(f"its file {name!r} is a gradebook")
-    with explained(path, "read"):
-        return {name: path.read_bytes()}
+        raise EvalnbError(f"{source.name} is larger than {formats.MAX_BYTES // 10**6} MB")
+    return data
 
 
 def _nothing_beside(name: str) -> Files:

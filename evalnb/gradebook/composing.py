@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 
 from evalnb import model, subjects
 from evalnb.formats import native
@@ -77,6 +78,9 @@ class Composing(Reading):
 
     def _keep(self, checklist: Checklist) -> None:
         checklist = checklist.within_rules()
+        if checklist.files:
+            attempts = chain.from_iterable(self._store.people.attempts().values())
+            checklist = checklist.apart_from({attempt.submission.source for attempt in attempts})
         kept = self._store.get("sentences", dict[str, str], {})
         for item in checklist.items:
             kept[item.id] = column_of(item, checklist, kept.get(item.id, "")).sentence

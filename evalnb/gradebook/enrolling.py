@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from evalnb import intake, sandbox
-from evalnb.gradebook.reading import Reading
+from evalnb.gradebook.composing import Composing
 from evalnb.model import Delivery, EvalnbError, Student, Submission, Unmatched
 from evalnb.model.checklist import unused
 from evalnb.store import Attempt, graded_of, work_digest
@@ -30,7 +30,7 @@ class Added:
         return "\n".join([f"{self.changed} added{rest}.", *self.notices])
 
 
-class Enrolling(Reading):
+class Enrolling(Composing):
     def add(self, *sources: intake.Source, assignment: str = "") -> Added:
         """Folders, zips, sheets, files, links or pasted text. Adding one again changes nothing."""
         paths = (source for source in sources if isinstance(source, str | os.PathLike))
@@ -39,7 +39,7 @@ class Enrolling(Reading):
         fetched = {
             attempt.submission.link: attempt.submission
             for attempts in people.attempts().values()
-            for attempt in attempts
+            for attempt in sorted(attempts, key=lambda attempt: attempt.graded)
             if attempt.submission.link and not attempt.submission.problem
         }
         delivery = intake.read(
@@ -48,6 +48,7 @@ class Enrolling(Reading):
             expected_names=self._expected_names(),
             assignment=assignment,
             stored=fetched,
+            teacher_files=self.checklist.files,
         )
         return self._receive(delivery)
 
@@ -127,7 +128,7 @@ class Enrolling(Reading):
         return Student(unused("-".join(name.lower().split()), everyone), name)
 
     def _expected_names(self) -> set[str]:
-        checklist = self._stored_checklist()
+        checklist = self.checklist
         typed = " ".join(str(value) for item in checklist.items for value in item.blanks.values())
         return {*checklist.files, *re.findall(r"(?<![\w-])[\w-]+\.[A-Za-z]\w*", typed)}
 
@@ -148,6 +149,8 @@ class Enrolling(Reading):
                 notices += [notice] if notice else []
             for entry in delivery.unmatched:
                 people.add_unmatched(entry)
+            if self.checklist.files:  # they may have come from a folder that holds this class too
+                self._keep(self.checklist)
             shown = {student.id for student in people.students()}
         notices += [
             f"{submissions[-1].student.name} stays removed; book.restore_student({id!r}) undoes it."
@@ -163,9 +166,10 @@ class Enrolling(Reading):
     ) -> tuple[bool, str]:
         """Stores one student's attempts. Returns whether the graded work changed, or why not."""
         people = self._store.people
-        known = {(attempt.digest, attempt.submission.submitted): attempt.id for attempt in stored}
+        known = {(a.digest, a.submission.submitted, a.submission.link): a.id for a in stored}
+        links = {key[1:] for key in known if key[2]}
         for submission in submissions:
-            key = (work_digest(submission), submission.submitted)
+            key = (work_digest(submission), submission.submitted, submission.link)
             if new := key not in known:
                 known[key] = people.add_attempt(submission, key[0])
         graded = graded_of(stored)
@@ -174,7 +178,8 @@ class Enrolling(Reading):
             older = (
                 bool(submission.submitted) and submission.submitted < graded.submission.submitted
             )
-            if not new or older:
+            revived = key[1:] in links and submission.link != graded.submission.link
+            if not new or older or revived:
                 notice = (
                     f"{submission.student.name}: {submission.source or 'this'} is an earlier"
                     " attempt, so the later one is still graded."

@@ -37,10 +37,13 @@ class Marking(Reading):
         from evalnb.gradebook import frames
 
         with self._store.writing():
-            changes = frames.changes(results, self.snapshot())
+            before = self.snapshot()
+            changes = frames.changes(results, before)
             edits = [edit for change in changes for edit in _edits(*change)]
             self._store.marks.save_edits(edits)
-        frames.saved(results, changes)
+            after = self.snapshot({change.student for change in changes})
+        if changes:
+            frames.refresh(results, changes, before, after)
         self._changed(edit.student for edit in edits)
 
     def edit(

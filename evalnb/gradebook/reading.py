@@ -135,4 +135,5 @@ def column_of(item: Item, checklist: model.Checklist, kept_sentence: str = "") -
         fault = ""
     except EvalnbError as error:
         fault = str(error)
-    return Column(item, item.title or sentence, fault, engine.basis_of(item, criterion, checklist))
+    basis = engine.basis_of(item, criterion)
+    return Column(item, item.title or sentence, fault, basis, checklist.files_digest)

@@ -13,7 +13,7 @@ from evalnb import engine
 from evalnb.gradebook.reading import Reading
 from evalnb.model import Files, Outcome, Student, Trial
 from evalnb.model.files import digest_of, fingerprint
-from evalnb.model.record import Checked, Snapshot
+from evalnb.model.record import Checked, Column, Snapshot
 from evalnb.store.people import StoredFiles
 
 
@@ -42,8 +42,7 @@ class Running(Reading):
         """What the teacher should know about the checklist itself."""
         checklist, columns = self._stored_checklist(), self.columns
         verdicts = self._store.get("trials", dict[str, str], {})
-        bases = {column.item.id: column.basis for column in columns}
-        tried = (verdicts.get(_stamp(trial, bases), "") for trial in checklist.trials)
+        tried = (verdicts.get(_stamp(trial, columns), "") for trial in checklist.trials)
         faults = (f"“{c.sentence}” does not run: {c.fault}." for c in columns if c.fault)
         return (*checklist.notices, *filter(None, tried), *faults)
 
@@ -99,7 +98,11 @@ class Running(Reading):
         executor: Executor | None,
     ) -> Generator[list[Checked], None, None]:
         """Runs the turns, and commits and yields their results a few times a second."""
-        bases = {(r.student.id, c.item): c.basis for r in snapshot.records for c in r.cells}
+        bases = {
+            (record.student.id, cell.item): column.result_basis(cell.basis)
+            for record in snapshot.records
+            for column, cell in zip(snapshot.columns, record.cells, strict=True)
+        }
         batch: list[Checked] = []
         saved_at = time.monotonic()
         try:
@@ -133,11 +136,10 @@ class Running(Reading):
         executor: Executor | None,
     ) -> None:
         """Runs the checklist's own solution and starter, once, to tell of a faulty checklist."""
-        bases = {column.item.id: column.basis for column in snapshot.columns}
         verdicts = self._store.get("trials", dict[str, str], {})
         for trial in snapshot.checklist.trials:
             checks = tuple(runnable[id] for id in trial.items if id in runnable)
-            if not checks or _stamp(trial, bases) in verdicts:
+            if not checks or _stamp(trial, snapshot.columns) in verdicts:
                 continue
             turn = engine.Turn(Student("", ""), partial(dict, trial.files), "", checks)
             run = engine.run([turn], snapshot.checklist.files, stop, executor)
@@ -151,7 +153,7 @@ class Running(Reading):
                 verdict = f"{label} fails its own check. {failed[0].feedback}"
             elif not trial.should_pass and not failed:
                 verdict = f"{label} already passes, so a student need change nothing."
-            verdicts[_stamp(trial, bases)] = verdict
+            verdicts[_stamp(trial, snapshot.columns)] = verdict
             self._store.put("trials", verdicts)
             self._changed()
 
@@ -159,10 +161,9 @@ class Running(Reading):
 _DECIDED = (Outcome.LOOKS_GOOD, Outcome.NOT_APPLICABLE)
 
 
-def _stamp(trial: Trial, bases: dict[str, str]) -> str:
-    return fingerprint(
-        trial.label, digest_of(trial.files), *(bases.get(i, "") for i in trial.items)
-    )
+def _stamp(trial: Trial, columns: Iterable[Column]) -> str:
+    bases = (c.result_basis(c.basis) for c in columns if c.item.id in trial.items)
+    return fingerprint(trial.label, digest_of(trial.files), *sorted(bases))
 
 
 def _stale_turns(

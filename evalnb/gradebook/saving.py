@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -89,17 +90,19 @@ class Saving(Running):
 
         `template` is the LMS's own sheet to fill in, and `assignment` the title of a column in it.
         """
-        sheet = None
-        if isinstance(template, intake.Upload):
+        sheet, doubts = None, []
+        if template is not None:
+            if not isinstance(template, intake.Upload):
+                with explained(path := Path(template).expanduser(), "read"):
+                    template = intake.Upload(path.name, path.read_bytes())
             sheet = intake.read_table(template.name, template.data)
-        elif template is not None:
-            with explained(Path(template), "read"):
-                sheet = intake.read_table(Path(template).name, Path(template).read_bytes())
+            doubts = intake.encoding_notices(template.name, template.data)
         snapshot = self.snapshot(None if student is None else self._ids(student))
         if kind == "report" and student is not None:
             kind = "student-report"
         book = os.path.relpath(self.path, folder or self.path.parent) if self.path else ""
-        return export.render(kind, export.Request(snapshot, self.notices, book, sheet, assignment))
+        made = export.render(kind, export.Request(snapshot, self.notices, book, sheet, assignment))
+        return replace(made, notices=(*doubts, *made.notices))
 
     def export(
         self,

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from evalnb.intake.tree import Entry, File
-from evalnb.model import EvalnbError, Student
+from evalnb.model import EvalnbError, Files, Student
 
 ASK_AGAIN = "Ask the student to hand in just the work, as plain files or an ordinary zip."
 
@@ -47,6 +47,7 @@ class Context:
     knows: Callable[[str], bool]  # whether a student in the class has this name
     expected_names: Collection[str] = ()
     assignment: str = ""
+    teacher_files: Files = field(default_factory=dict)
     ignored: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 

@@ -39,17 +39,26 @@ def take(folder: Folder, context: Context) -> list[list[Handin]]:
 def read_file(file: File, context: Context) -> list[Handin] | None:
     """What a file lists, or None if it is no list."""
     if file.suffix in tables.SUFFIXES:
-        first, *others = tables.read_tables(file.source, file.read(limits.SHEET_BYTES))
+        data = file.read(limits.SHEET_BYTES)
+        first, *others = tables.read_tables(file.source, data)
+        context.notices += (doubts := tables.encoding_notices(file.source, data))
         if others:
             context.notices.append(f"Only the first sheet of {file.source} was read.")
-        return sheets.read(Sheet(first), file.source, context)
+        try:
+            return sheets.read(Sheet(first), file.source, context)
+        except EvalnbError as fault:
+            raise EvalnbError(" ".join([str(fault), *doubts])) from fault
     if file.suffix not in (".txt", ".md"):
         return None
-    text = tables.decode(file.read(limits.TEXT_BYTES))
+    data = file.read(limits.TEXT_BYTES)
+    text = tables.decode(data)
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     people = sum(names.looks_like_name(line) and not line.islower() for line in lines)
     is_list = _named_as_list(file) or _works_in(text) > 1 or people * 4 > max(len(lines) * 3, 4)
-    return read_text(text, file.source, context) if is_list else None
+    if not is_list:
+        return None
+    context.notices += tables.encoding_notices(file.source, data)
+    return read_text(text, file.source, context)
 
 
 def _named_as_list(file: File) -> bool:

@@ -24,6 +24,7 @@ def read(
     expected_names: Collection[str] = (),
     assignment: str = "",
     stored: Mapping[str, Submission] = MappingProxyType({}),
+    teacher_files: Files = MappingProxyType({}),
 ) -> Delivery:
     """Everything that the sources hold, filed under the `known` students or new ones.
 
@@ -31,7 +32,7 @@ def read(
     a Teams download, and a link that is in `stored` is not fetched again.
     """
     register = Register(known)
-    context = Context(register.knows, expected_names, assignment)
+    context = Context(register.knows, expected_names, assignment, teacher_files)
     filing = Filing(register, context, stored)
     for source in _gathered(sources, context):
         if isinstance(source, Submission):

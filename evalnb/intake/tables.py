@@ -21,10 +21,24 @@ _ZIP, _OLD_EXCEL = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 
 def decode(data: bytes) -> str:
     """Text saved as UTF-8, UTF-16 or Windows-1252. A wider choice misreads short Western names."""
+    return data.decode(_encoding(data) or "utf-8", "replace")
+
+
+def encoding_notices(name: str, data: bytes) -> list[str]:
+    """Only Unicode says what its letters are, so anything else may have been misread."""
+    if data.isascii() or data.startswith(_ZIP) or _encoding(data).lower().startswith("utf"):
+        return []
+    return [
+        f"{name} was not saved as Unicode, so its letters were taken to be Western European."
+        " If they look wrong, save it as UTF-8 (in Excel, “CSV UTF-8”) and use that."
+    ]
+
+
+def _encoding(data: bytes) -> str:
     import chardet
 
     found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
-    return data.decode(found["encoding"] or "utf-8", "replace")
+    return found["encoding"] or ""
 
 
 def read_table(name: str, data: bytes) -> Table:

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 
 Files = Mapping[str, bytes]
 
+ZIP_COMMENT = b"Made by evalnb"  # so that an export left among the class is not taken for work
+
 
 def fingerprint(*parts: str | bytes) -> str:
     digest = hashlib.blake2b(digest_size=12)

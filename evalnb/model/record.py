@@ -13,7 +13,11 @@ class Column:
     item: Item
     sentence: str
     fault: str  # why it cannot run, such as an empty blank
-    basis: str  # changes with the criterion, its blanks and the teacher's files
+    basis: str  # changes with the criterion and its blanks
+    files: str  # changes with the teacher's files, which a result depends on and a mark does not
+
+    def result_basis(self, cell_basis: str) -> str:
+        return f"{cell_basis}:{self.files}"
 
 
 class Checked(NamedTuple):

@@ -2,6 +2,7 @@ import multiprocessing
 import threading
 from concurrent.futures import ProcessPoolExecutor
 
+import numpy
 import pytest
 
 import evalnb
@@ -119,3 +120,22 @@ def test_a_checklist_whose_examples_misbehave_says_so():
         "The solution fails its own check. It never says cat.",
         "The starter already passes, so a student need change nothing.",
     )
+
+
+@pytest.mark.parametrize(
+    ("answer", "outcome"),
+    [
+        (evalnb.looks_good(5), "Could not check"),
+        (evalnb.needs_work(ValueError("No title.")), "Needs work"),
+        (evalnb.needs_work("Half.", share=numpy.float64(0.5)), "Needs work"),
+    ],
+)
+def test_an_odd_result_cannot_damage_the_gradebook(answer, outcome):
+    @evalnb.criterion("Odd")
+    def odd_result(work):
+        return answer
+
+    book = graded()
+    id = book.add_criterion(odd_result)
+    book.run()
+    assert set(book.results.set_index("item").outcome[id]) == {outcome}

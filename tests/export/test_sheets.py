@@ -1,4 +1,5 @@
 import csv
+import html
 import io
 import zipfile
 
@@ -132,3 +133,44 @@ def test_moodles_feedback_zip_uses_its_folder_names():
 def test_the_wrong_sheet_is_refused(kind):
     with pytest.raises(EvalnbError, match=r"Canvas|Moodle"):
         graded().render(kind, template=Upload("a.csv", b"Name,Mark\nAda,3\n"))
+
+
+def moodle(book, *lines, header=ENGLISH):
+    sheet = "\n".join([header, *lines]).encode()
+    return rows(book.render("moodle", template=Upload("w.csv", sheet)))[1:]
+
+
+def test_comments_reach_moodle_as_they_were_written():
+    book = lms_class("moodle")
+    book.comment("cy", "Use <= here")
+    cy, dee = moodle(
+        book,
+        "Participant 11,Cy,,Ok,,10,Yes,-,-,,mine",
+        "Participant 12,Dee,,Ok,,10,Yes,-,-,- late;+1 for effort,",
+        header=f"{ENGLISH},My column",
+    )
+    assert (html.unescape(cy[9]), cy[10]) == ('<div class="evalnb">Use <= here</div>', "mine")
+    assert ";=" not in cy[9]
+    assert dee[9] == "- late;+1 for effort"
+
+
+def test_a_grade_never_lands_on_someone_else():
+    book = lms_class("moodle")
+    book.add(essay("Team Red", "a cat", id="red", accounts={"moodle": "20"}))
+    book.run()
+    filled = moodle(
+        book,
+        "Participant 20,Gus Invented,gus@school.example,Ok,,10,Yes,-,-,",
+        "Participant 21,Eve Invented,another.eve@school.example,Ok,,10,Yes,-,-,",
+        "Participant 11,Cy Invented,cy@school.example,Ok,,10,Yes,-,-,",
+    )
+    assert [row[4] for row in filled] == ["", "", "7.5"]
+
+
+def test_canvas_gets_its_own_cells_back_and_is_told_of_a_code_page():
+    sheet = CANVAS.replace(",007,", ",+007,").replace("Other, Eve", "Иванова, Ева")
+    document = lms_class("canvas").render(
+        "canvas", template=Upload("g.csv", sheet.encode("cp1251"))
+    )
+    assert rows(document)[3][2] == "+007"
+    assert "UTF-8" in document.notices[0]

@@ -31,7 +31,9 @@ def test_everything_survives_saving(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_saved_on_windows_is_the_same(tmp_path, encoding):
     (tmp_path / "a.JSON").write_bytes(TEXT.replace("\n", "\r\n").encode(encoding))
-    assert Checklist.load(tmp_path / "a.JSON") == load(TEXT)
+    found = Checklist.load(tmp_path / "a.JSON")
+    assert (found.name, found.items) == (load(TEXT).name, load(TEXT).items)
+    assert bool(found.notices) == (encoding == "cp1252")
 
 
 def test_keys_take_any_letter_case():
@@ -71,14 +73,24 @@ def test_named_files_come_only_from_beside_the_checklist(tmp_path):
     (task / "tests").mkdir(parents=True)
     for path in (task / "tests/test_a.py", tmp_path / "secret", task / ".env", task / "b.evalnb"):
         path.write_text("x")
+    (task / "tests/.env").write_text("x")
     (task / "link").symlink_to(tmp_path / "secret")
+    (task / "alias").symlink_to(task / ".env")
 
     def files(name):
         (task / "a.json").write_text(json.dumps({"criteria": [], "files": [name]}))
         return dict(Checklist.load(task / "a.json").files)
 
     assert files("tests/") == {"tests/test_a.py": b"x"}
-    for name in ("../secret", str(tmp_path / "secret"), "link", ".env", "b.evalnb", "absent"):
+    for name in (
+        "../secret",
+        str(tmp_path / "secret"),
+        "link",
+        "alias",
+        ".env",
+        "b.evalnb",
+        "absent",
+    ):
         with pytest.raises(EvalnbError, match="its file"):
             files(name)
 

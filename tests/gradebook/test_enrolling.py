@@ -2,6 +2,7 @@ import pytest
 
 import evalnb
 from evalnb import EvalnbError
+from evalnb.intake import Upload
 from evalnb.model import Delivery, Student, Submission, Unmatched
 from tests.classroom import cell, checked, essay, graded
 from tests.share_api import ShareApi
@@ -92,3 +93,55 @@ def test_fetched_work_is_stored_until_it_is_fetched_again(api):
     assert b"let a = 1" in book.record("Ada").submission.files.values()
     assert book.fetch_again().changed == 1
     assert b"let a = 2" in book.record("Ada").submission.files.values()
+
+
+@pytest.mark.parametrize("resubmitted", [False, True])
+def test_a_dead_link_that_comes_alive_replaces_nothing_later(api, resubmitted):
+    persistent = "S11111-22222-33333-44444"
+    book = evalnb.Gradebook()
+    assert book.add(f"Ada https://makecode.com/{persistent}").unloaded == 1
+    if resubmitted:
+        book.add(Submission(book.students[0], {"main.ts": b"let a = 2"}))
+    api.point(persistent, api.share({"main.ts": "let a = 1"}, name="Dice"))
+    book.add(f"Ada https://makecode.com/{persistent}")
+    assert book.record("Ada").submission.files["main.ts"] == b"let a = %d" % (1 + resubmitted)
+
+
+@pytest.mark.parametrize("checklist_first", [False, True])
+def test_a_class_inside_a_tasks_folder_is_not_taken_for_its_tests(tmp_path, checklist_first):
+    task = "title: T\nhidden: ['**/test_*.py']\n"
+    for path in ("test_a.py", "class/ada/a.py", "class/ada/test_ada.py", "class/bo/a.py"):
+        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / path).write_text(path)
+    (tmp_path / "codefreak.yml").write_text(task)
+    book = evalnb.Gradebook()
+    if checklist_first:
+        book.checklist = tmp_path / "codefreak.yml"
+    book.add(tmp_path / "class")
+    if not checklist_first:
+        book.checklist = tmp_path / "codefreak.yml"
+    assert list(book.checklist.files) == ["test_a.py"]
+
+
+def test_the_checklists_files_among_the_class_are_no_students(tmp_path):
+    for name in ("test_a.py", "ada.py", "bo.py"):
+        (tmp_path / name).write_text(name)
+    (tmp_path / "c.json").write_text('{"criteria": [{"use": "n_loops"}], "files": ["test_a.py"]}')
+    book = evalnb.grade(tmp_path / "c.json", tmp_path)
+    assert (list(book.totals.student), list(book.checklist.files)) == (["ada", "bo"], ["test_a.py"])
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Иван Петров", "cp1251"),
+        ("Łukasz Wąsik", "cp1250"),
+        ("Μαρία Δήμου", "cp1253"),
+        ("王伟", "gbk"),
+        ("山田 太郎", "cp932"),
+    ],
+)
+def test_a_sheet_in_another_code_page_is_not_garbled_silently(name, encoding):
+    sheet = f"Name,Email\n{name},a@school.example\n"
+    assert "UTF-8" in repr(evalnb.Gradebook().add(Upload("r.csv", sheet.encode(encoding))))
+    assert not evalnb.Gradebook().add(Upload("r.csv", sheet.encode())).notices

@@ -1,5 +1,6 @@
 import io
 import math
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -98,7 +99,8 @@ def test_a_frame_that_went_through_a_spreadsheet_changes_only_what_was_edited():
     frame.loc[frame.student == "NA", "note"] = "Hello"
     before = book.results
     book.update(frame)
-    assert book.results.drop(columns="note").equals(before.drop(columns="note"))
+    edited = ["note", "stamp"]
+    assert book.results.drop(columns=edited).equals(before.drop(columns=edited))
     assert [c.overridden for c in book.record("Bo").cells] == [False, False]
     assert cell(book, "NA", "cat").note == "Hello"
 
@@ -175,3 +177,73 @@ def test_text_that_utf8_cannot_hold_is_still_saved():
     book = graded()
     book.comment("Ada", "half \ud83d a face")
     assert book.record("Ada").comment == "half ? a face"
+
+
+def test_outcome_and_points_are_edited_in_turn():
+    book = graded()
+    frame = book.results.set_index(["student", "item"])
+    for column, value, points in [
+        ("points", 3, 3),
+        ("outcome", "Needs work", 0),
+        ("outcome", "Looks good", 3),
+        ("points", 0, 0),
+        ("outcome", "N/A", None),
+        ("points", 2, 2),
+    ]:
+        frame.loc[("Bo", "dog"), column] = value
+        book.update(frame)
+        assert cell(book, "Bo", "dog").points == points
+
+
+def test_a_frame_saved_once_still_respects_later_marks():
+    book = graded()
+    frame = book.results
+    frame.loc[3, "points"] = 1
+    book.update(frame[frame.student == "Bo"])
+    book.update(frame)
+    book.edit("Bo", "dog", points=2)
+    frame.loc[3, "outcome"] = "N/A"
+    with pytest.raises(EvalnbError, match="marked since"):
+        book.update(frame)
+
+
+@pytest.mark.parametrize(
+    "journey",
+    [
+        lambda book: book.results.merge(pd.DataFrame({"student": ["Ada", "Bo"], "seat": [1, 2]})),
+        lambda book: pd.read_csv(io.BytesIO(book.render("results").data + b",,,\r\n")),
+        lambda book: pd.read_excel(io.BytesIO(book.render("workbook").data), "Results"),
+    ],
+    ids=["merge", "csv", "xlsx"],
+)
+def test_a_stale_table_from_a_merge_or_file_takes_nothing_back(journey):
+    book = graded()
+    book.edit("Ada", "dog", note="Old:\n- one")
+    book.edit("Bo", "cat", note="Kept:\n- one")
+    frame = journey(book)
+    book.edit("Ada", "dog", points=1, note="New")
+    book.add(essay("Bo", "a cat and a dog"))
+    book.run()
+    frame.loc[0, "note"] = "Hello"
+    book.update(frame)
+    assert list(book.results.note) == ["Hello", "New", "Kept:\n- one", ""]
+    assert list(book.totals.total) == [2, 4]
+    frame.loc[1, "points"] = 2
+    with pytest.raises(EvalnbError, match="changed since"):
+        book.update(frame)
+
+
+def test_a_merge_that_doubles_a_column_is_not_silently_ignored():
+    book = graded()
+    with pytest.raises(EvalnbError, match="note_x"):
+        book.update(
+            book.results.merge(pd.DataFrame({"student": ["Bo"], "note": "Hi"}), on="student")
+        )
+
+
+def test_new_teacher_files_keep_the_teachers_marks():
+    book = graded()
+    book.edit("Bo", "dog", points=2)
+    book.checklist = replace(book.checklist, files={"key.txt": b"new"})
+    assert book.run().checked == 4
+    assert book.record("Bo").total == 3

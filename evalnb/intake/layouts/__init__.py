@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
-from evalnb.intake import lists, tree
+from evalnb.intake import lists, own, tree
 from evalnb.intake.contents import is_program
 from evalnb.intake.handin import Context, Handin, stray
 from evalnb.intake.layouts import (
@@ -35,6 +35,7 @@ def batches(source: Entry, context: Context) -> Iterator[Batch]:
     """What a teacher pointed at. Uploads come as a folder with no name."""
     if isinstance(source, Folder):
         if not source.name and len(source.entries) > 1:
+            own.leave_out(source, context)
             yield from _download(source, context) or lists.take(source, context)
         if source.name or len(source.entries) != 1 or source.folders:
             yield from _in_folder(source, context, packed=not source.name)
@@ -55,6 +56,7 @@ def batches(source: Entry, context: Context) -> Iterator[Batch]:
 
 def _in_folder(folder: Folder, context: Context, *, packed: bool) -> Iterator[Batch]:
     """`packed` says that it was zipped or dropped, which often adds a folder around a class."""
+    own.leave_out(folder, context)
     if found := _download(folder, context):
         yield from found
         return
