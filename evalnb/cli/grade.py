@@ -1,13 +1,14 @@
 """`evalnb grade`."""
 
 import argparse
+import os
 import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from pathlib import Path
 
-from evalnb.cli.terminal import Progress, say
+from evalnb.cli.terminal import Progress, say, working
 from evalnb.export.tables import status
 from evalnb.gradebook import Checklist, Gradebook
 from evalnb.model import EvalnbError, Outcome
@@ -21,25 +22,38 @@ def grade(options: argparse.Namespace) -> None:
     for path in exports.values():  # found out now, not after a long run
         if path.is_dir() or not path.parent.is_dir():
             raise EvalnbError(f"{path} cannot be written: name a file in a folder that exists.")
+        given = (options.checklist, options.book, *options.sources)
+        if any(name and os.path.realpath(name) == os.path.realpath(path) for name in given):
+            raise EvalnbError(f"{path} is also given as input. Choose another name.")
     checklist = Checklist.load(options.checklist)
     if not checklist.items:
         raise EvalnbError(f"{options.checklist} has no criteria.")
     with _executor(options.dask) as executor:
         book = Gradebook(options.book)
-        added = book.add(*options.sources, assignment=options.assignment)
-        if not book.students:
-            causes = [f"{e.source}: {e.reason}" for e in book.unmatched.values()]
-            raise EvalnbError(
-                " ".join(["No student's work was found.", *added.notices, *causes[:1]])
-            )
-        book.checklist = checklist
+        earlier, book.checklist = book.checklist, checklist  # it tells which file names to expect
+        try:
+            notices = _add(book, options)
+        except EvalnbError:
+            book.checklist = earlier
+            raise
         ran = book.run(executor=executor, progress=Progress())
-    left_out = [notice for kind, path in exports.items() for notice in book.export(path, kind)]
+    for kind, path in exports.items():
+        with working(f"Writing {path.name}"):
+            notices += book.export(path, kind)
     records = book.snapshot().records
     width = min(40, max(len(record.label) for record in records))
     say("\n".join(f"{record.label:{width}}  {_standing(record)}" for record in records))
     unmatched = (f"Not graded: {e.source}. {e.reason}" for e in book.unmatched.values())
-    say("\n".join([*added.notices, *unmatched, *left_out, repr(ran)]), sys.stderr)
+    say("\n".join([*notices, *unmatched, repr(ran)]), sys.stderr)
+
+
+def _add(book: Gradebook, options: argparse.Namespace) -> list[str]:
+    with working("Reading and fetching the work"):
+        added = book.add(*options.sources, assignment=options.assignment)
+    if not book.students:
+        causes = [f"{entry.source}: {entry.reason}" for entry in book.unmatched.values()]
+        raise EvalnbError(" ".join(["No student's work was found.", *added.notices, *causes[:1]]))
+    return list(added.notices)
 
 
 def _standing(record: Record) -> str:

@@ -1,7 +1,10 @@
 """Writing to a terminal: students' text as text, and progress on long work."""
 
 import sys
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TextIO
 
 
@@ -11,6 +14,24 @@ def say(text: str, to: TextIO | None = None) -> None:
     encoding = to.encoding or "utf-8"
     shown = "".join(c if c.isprintable() or c == "\n" else " " for c in text)
     print(shown.encode(encoding, "replace").decode(encoding), file=to)
+
+
+@contextmanager
+def working(what: str, quiet_seconds: float = 2) -> Iterator[None]:
+    """For work that has no count: silent if it is quick, and then a sign of life now and again."""
+    done, start = threading.Event(), time.monotonic()
+
+    def tell() -> None:
+        while not done.wait(max(quiet_seconds, min(time.monotonic() - start, 15))):
+            say(f"{what}: {time.monotonic() - start:.0f} s so far", sys.stderr)
+
+    teller = threading.Thread(target=tell, daemon=True)
+    teller.start()
+    try:
+        yield
+    finally:
+        done.set()
+        teller.join()
 
 
 class Progress:

@@ -1,7 +1,9 @@
 import csv
 import json
+import shutil
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -44,6 +46,7 @@ def test_grade_writes_what_it_is_asked_for_and_a_second_run_reuses_it(tmp_path):
         (["dice", "absent"], "absent"),
         (["dice", "nobody"], "No student's work"),
         (["dice", DEMO, "--csv", "absent/r.csv"], "cannot be written"),
+        (["dice", DEMO, "empty.json", "--csv", "empty.json"], "also given as input"),
         (["dice", DEMO, "--book", "broken.json"], "not a gradebook"),
     ],
 )
@@ -55,6 +58,27 @@ def test_grade_exits_2_with_one_line_when_it_cannot_start(tmp_path, arguments, c
     assert (done.returncode, done.stdout) == (2, "")
     assert cause in done.stderr
     assert len(done.stderr.splitlines()) == 1
+
+
+def test_the_teachers_own_files_among_the_class_are_no_students(tmp_path):
+    shutil.copytree(DEMO, tmp_path, dirs_exist_ok=True)
+    shutil.copy(ROOT / "checklists/dice.json", tmp_path)
+    (tmp_path / "mine.ipynb").write_text('{"cells": [{"source": "evalnb.Gradebook()"}]}')
+    files = ["--book", "b.evalnb", "--csv", "r.csv", "--html", "r.html", "--xlsx", "r.xlsx"]
+    for _ in range(2):
+        done = evalnb("grade", "dice.json", ".", *files, "--reports", "r.zip", cwd=tmp_path)
+        assert len(done.stdout.splitlines()) == 12
+    assert "r.html" in done.stderr
+
+
+def test_long_work_with_no_count_gives_signs_of_life(monkeypatch):
+    told = threading.Event()
+    monkeypatch.setattr(terminal, "say", lambda *_: told.set())
+    with terminal.working("Quick"):
+        pass
+    assert not told.is_set()
+    with terminal.working("Slow", quiet_seconds=0.01):
+        assert told.wait(30)
 
 
 def test_doctor_tells_of_each_part(tmp_path):
