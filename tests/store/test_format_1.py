@@ -1,0 +1,77 @@
+"""Files that format 1 wrote. Every later version must open them, so they are never made again."""
+
+import shutil
+
+import pytest
+
+import evalnb
+from evalnb.model import Item, Student, Trial
+from tests.classroom import cell
+from tests.support import ROOT
+
+FIXTURES = ROOT / "tests/fixtures/format-1"
+AI = "ask_ai-143e33"
+
+
+@pytest.fixture
+def book(tmp_path):
+    return evalnb.Gradebook(shutil.copy(FIXTURES / "gradebook.evalnb", tmp_path))
+
+
+def test_the_checklist_opens_whole(book):
+    checklist = evalnb.Checklist.load(FIXTURES / "checklist.json")
+    assert checklist == book.checklist
+    assert (checklist.name, checklist.description[:9]) == ("Dice, format 1", "Every key")
+    assert checklist.items == (
+        Item("block_used_n_times", {"block": "device_gesture_event", "count": 1}, "shake", 2),
+        Item("n_loops", {"count": 1}, "loops", title="Repeats something"),
+        Item("teacher_judges", {"question": "Is it tidy?"}, "neat", 4),
+        Item("ask_ai", {"question": ["Say what this does,", "in one sentence."]}, AI, 0),
+    )
+    assert checklist.files == {"notes.txt": "Café\n".encode(), "lib/data.bin": b"\xff\0"}
+    starter = {"main.ts": b"basic.showNumber(1)\n"}
+    assert checklist.trials == (Trial("the starter", starter, ("loops",), False),)
+    assert checklist.notices == book.notices == ("Made to be opened by every later version.",)
+
+
+def test_the_class_opens_whole(book):
+    assert dict(zip(book.totals.student, book.totals.status, strict=True)) == {
+        "Ada Anode": "graded",
+        "Dev Diode": "incomplete, needs review",
+        "Jun Renamed": "incomplete",
+        "Kit Invented": "incomplete, late",
+        "Nia Invented": "missing",
+    }
+    kit = book.record("kit").submission
+    assert kit.student == Student("kit", "Kit Invented", "kit@school.example", {"canvas": "4101"})
+    assert (kit.link, kit.title) == ("https://makecode.com/_000000000000", "Dice")
+    assert (kit.problem, kit.source) == ("The link is dead.", "links.txt, line 1")
+    assert kit.submitted == "2026-03-02T14:05:09"
+    assert [attempt.graded for attempt in book.attempts("Dev Diode")] == [False, True]
+    assert [dict(entry.files) for entry in book.unmatched.values()] == [
+        {"main(1).py": b"print(2)\n"}
+    ]
+    book.restore_student("gia-gigabyte")
+    assert cell(book, "Gia Gigabyte", "loops").outcome == "Needs work"
+
+
+@pytest.mark.parametrize("run_again", [False, True])
+def test_results_and_edits_open_whole(book, run_again):
+    if run_again:
+        book.run(items=["shake", "loops", "neat"], again=True)
+    ada = book.record("Ada Anode")
+    assert [(c.outcome, c.points, c.overridden, c.note) for c in ada.cells] == [
+        ("Looks good", 2, False, ""),
+        ("N/A", None, True, ""),
+        ("Needs work", 3, True, "Name the variable"),
+        ("N/A", None, False, ""),
+    ]
+    assert (ada.total, ada.max_points, ada.comment) == (5, 6, "Well done, Ada ✓")
+    assert ada.cells[0].result.evidence
+    assert (ada.cells[3].result.by_ai, ada.cells[3].result.feedback) == (True, "It rolls a die.")
+    shake = cell(book, "Dev Diode", "shake")
+    assert (shake.outcome, shake.needs_review) == ("Needs work", "Looks good")
+    assert shake.note == "Before the resubmission"
+    [comment] = book.record("Dev Diode").line_comments
+    assert (comment.file, comment.line, comment.text) == ("main.ts", 1, "Why three?")
+    assert not comment.outdated
