@@ -1,6 +1,7 @@
 """The CSV that Canvas's gradebook imports."""
 
 import re
+from itertools import takewhile
 
 from evalnb.export import lms
 from evalnb.export.request import Document, Request
@@ -8,7 +9,7 @@ from evalnb.export.sheets import Verbatim, csv_of
 from evalnb.export.tables import Table
 from evalnb.model import EvalnbError
 
-_ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
+_ASSIGNMENT = re.compile(r"(.*?) ?\(\d+\)")
 
 
 def gradebook(request: Request) -> Document:
@@ -40,26 +41,36 @@ def _new(request: Request) -> tuple[Table, list[str]]:
 
 
 def _filled(request: Request, template: list[list[str]]) -> tuple[Table, list[str]]:
-    folded = [[cell.strip().casefold() for cell in row] for row in template]
+    folded = [list(map(lms.plain, row)) for row in template]
     top = next((n for n, row in enumerate(folded) if "id" in row[1:3] and "section" in row), None)
     if top is None:
         raise EvalnbError(
-            "That is not Canvas's gradebook export: it has no ID and Section columns."
+            "That is not Canvas's gradebook export: it does not begin with Student and ID,"
+            " or has no Section."
         )
     width = len(template[top])
     header, *rows = [(row + [""] * width)[:width] for row in template[top:] if any(row)]
     id_at = folded[top].index("id")
     login_at = folded[top].index("sis login id") if "sis login id" in folded[top] else id_at
-    possible = next((row for row in rows if row[0].strip().casefold() == "points possible"), None)
+    # "Points Possible", in any language: the row of numbers above the students.
+    above = takewhile(lambda row: not row[id_at].strip(), rows)
+    possible = next((row for row in above if _is_points_possible(row)), None)
     column, notices = _column(header, request)
     if column == width:
         header.append(request.assignment or request.title)
         for row in rows:
             row.append(f"{_worth(request):g}" if row is possible else "")
     scale = possible[column] if possible else ""
+    if scale.strip() and lms.number_in(scale) is None:
+        raise EvalnbError(f"The points possible of {header[column]} are not a number: {scale}.")
     maximum = lms.number_in(scale) or _worth(request)
+    if not lms.number_in(scale):
+        notices.append(f"The sheet gives no points possible, so grades are out of {maximum:g}.")
     students = [row for row in rows if row[id_at].strip()]
-    keys = [lms.Row(row[id_at].strip(), row[login_at], ",".join(row[:id_at])) for row in students]
+    keys = [
+        lms.Row(lms.plain(row[id_at]).removesuffix(".0"), row[login_at], ",".join(row[:id_at]))
+        for row in students
+    ]
     owners = lms.owners(keys, request.snapshot.records, "canvas")
     for row, record in zip(students, owners, strict=True):
         if record and row[column].strip().upper() != "EX":
@@ -70,12 +81,16 @@ def _filled(request: Request, template: list[list[str]]) -> tuple[Table, list[st
     )
 
 
+def _is_points_possible(row: list[str]) -> bool:
+    return lms.plain(row[0]) == "points possible" or any(map(lms.number_in, row))
+
+
 def _column(header: list[str], request: Request) -> tuple[int, list[str]]:
-    wanted = (request.assignment or request.title).strip().casefold()
+    wanted = lms.plain(request.assignment or request.title)
     titles = {
-        n: m[1] for n, cell in enumerate(header) if (m := _ASSIGNMENT.fullmatch(cell.strip()))
+        n: m[1] for n, cell in enumerate(header) if (m := _ASSIGNMENT.fullmatch(lms.plain(cell)))
     }
-    same = [n for n in titles if wanted in (titles[n].casefold(), header[n].strip().casefold())]
+    same = [n for n in titles if wanted in (titles[n], lms.plain(header[n]))]
     if len(same) == 1:
         return same[0], []
     if same or request.assignment:

@@ -38,23 +38,28 @@ def owners(rows: Sequence[Row], records: Sequence[Record], platform: str) -> lis
 
 
 def _has_another_email(row: Row, record: Record) -> bool:
-    return "@" in row.email and record.student.email.strip().casefold() not in ("", _email(row))
+    return "@" in row.email and plain(record.student.email) not in ("", _email(row))
 
 
 def _email(row: Row) -> str:
-    return row.email.strip().casefold()
+    return plain(row.email)
 
 
 def _name(row: Row) -> str:
-    surname, _, given = unicodedata.normalize("NFC", row.name).casefold().partition(",")
+    surname, _, given = plain(row.name).partition(",")
     return " ".join(re.findall(r"\w+", f"{given} {surname}"))
+
+
+def plain(cell: str) -> str:
+    """Without the letter case, odd spaces and wide characters that a spreadsheet can leave."""
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
 
 
 def number_in(cell: str) -> float | None:
     """The last point or comma is the decimal mark."""
-    if not re.fullmatch(r"[0-9][0-9.,]*", cell.strip()):
+    if not re.fullmatch(r"[0-9][0-9.,]*", cell := plain(cell)):
         return None
-    whole, mark, fraction = cell.strip().replace(",", ".").rpartition(".")
+    whole, mark, fraction = cell.replace(",", ".").rpartition(".")
     return float(whole.replace(".", "") + mark + fraction)
 
 

@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from evalnb.export import lms, reports
+from evalnb.export import lms
 from evalnb.export.request import Document, Request, safe_name, zip_of
 from evalnb.export.sheets import Verbatim, csv_of, inert_html
 from evalnb.model import EvalnbError
@@ -47,6 +47,8 @@ def worksheet(request: Request) -> Document:
 
 
 def feedback(request: Request) -> Document:
+    from evalnb.export import reports  # a worksheet should not wait for nbconvert
+
     records = [r for r in request.snapshot.records if "moodle" in r.student.accounts]
     if not records:
         raise EvalnbError("No student has a Moodle number. Add Moodle's download or worksheet.")
@@ -69,12 +71,14 @@ def _is_student(row: list[str]) -> bool:
 
 
 def _key(row: list[str]) -> lms.Row:
-    return lms.Row(_PARTICIPANT.findall(row[0])[0], next((c for c in row if "@" in c), ""), row[1])
+    return lms.Row(
+        _PARTICIPANT.findall(lms.plain(row[0]))[0], next((c for c in row if "@" in c), ""), row[1]
+    )
 
 
 def _may_be(record: Record, row: list[str], key: lms.Row) -> bool:
     """A team's folder carries a group's number, which can also be some participant's."""
-    if not key.email or key.email.strip().casefold() == record.student.email.casefold():
+    if not key.email or lms.plain(key.email) == lms.plain(record.student.email):
         return True  # under blind marking there is nothing else to compare
     said = " ".join([record.student.name, *record.student.accounts.values()]).casefold()
     return not set(_WORD.findall(said)).isdisjoint(_WORD.findall(f"{row[0]} {row[1]}".casefold()))

@@ -42,8 +42,9 @@ def read_text(name: str, text: str, beside: Callable[[str], Files]) -> Checklist
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     found: dict[str, object] = {}
     for key, value in pairs:
-        if found.setdefault(key, value) != value:
+        if key in found and found[key] != value:
             raise EvalnbError(f"it gives {key!r} twice in one place")
+        found[key] = value
     return found
 
 

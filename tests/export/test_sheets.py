@@ -174,3 +174,18 @@ def test_canvas_gets_its_own_cells_back_and_is_told_of_a_code_page():
     )
     assert rows(document)[3][2] == "+007"
     assert "UTF-8" in document.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("Points Possible", "Puntos posibles"), (" ", "\xa0"), (",11,", ",11.0,"), ("10.00", "１０")],
+)
+def test_canvass_scale_and_rows_are_found_however_they_are_spelt(old, new):
+    template = Upload("g.csv", CANVAS.replace(old, new).encode())
+    assert rows(lms_class("canvas").render("canvas", template=template))[3][5] == "7.5"
+
+
+def test_an_unreadable_scale_is_not_guessed():
+    template = Upload("g.csv", CANVAS.replace("10.00", "#REF!").encode())
+    with pytest.raises(EvalnbError, match="not a number"):
+        lms_class("canvas").render("canvas", template=template)

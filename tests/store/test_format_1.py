@@ -19,7 +19,7 @@ def book(tmp_path):
 
 
 def test_the_checklist_opens_whole(book):
-    checklist = evalnb.Checklist.load(FIXTURES / "checklist.json")
+    checklist = evalnb.Checklist.load(FIXTURES / "checklist.json").within_rules()
     assert checklist == book.checklist
     assert (checklist.name, checklist.description[:9]) == ("Dice, format 1", "Every key")
     assert checklist.items == (
