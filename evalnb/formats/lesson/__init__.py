@@ -39,7 +39,7 @@ def read(text: str, name: str) -> Checklist:
     return Checklist(
         name=lesson.title() or name,
         items=tuple(items) or (Item("reading", id="reading", points=0),),
-        description=lesson.text(INFO),
+        description=lesson.text(INFO).replace("**", ""),  # it is shown as plain text
         trials=tuple(trial for part in parts for trial in part.trials),
         notices=(*(notice for part in parts for notice in part.notices), *_faults(lesson, parts)),
     )

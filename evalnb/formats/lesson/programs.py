@@ -1,6 +1,6 @@
 """A lesson's C and Python exercises."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from evalnb.formats.lesson.blocks import Document
 from evalnb.formats.lesson.parts import KEY_TEXT_WEIGHT, Part, check_blanks
@@ -26,6 +26,7 @@ PYTHON = Language(
     "SOLUTION_PYTHON",
     ("EXPECTED_OUTPUT_PYTHON", "EXPECTED_OUTPUT"),
 )
+_TITLES = {"prints": "program prints the expected output", "key_text": "code has the key text"}
 
 
 def languages(lesson: Document, *, other_parts: bool) -> list[Language]:
@@ -61,6 +62,11 @@ def program_parts(lesson: Document, wanted: list[Language]) -> list[Part]:
         if keys and (own := [key for key in owners if language in owners[key]]):
             blanks = {"keys": "\n".join(own), "language": language.id}
             part.add(f"{language.id}-keys", "key_text", keys, KEY_TEXT_WEIGHT, **blanks)
+        if len(wanted) > 1:  # or the two languages' entries would read alike
+            part.items = [
+                replace(item, title=f"The {language.name} {_TITLES[item.use]}")
+                for item in part.items
+            ]
         solution, starter = lesson.text(language.solution), lesson.text(language.starter)
         part.try_on(f"{language.name} solution", {language.file: solution}, should_pass=True)
         part.try_on(f"untouched {language.name} starter", {language.file: starter})

@@ -221,3 +221,10 @@ def test_a_damaged_lesson_is_read_or_refused(path):
             assert str(error).startswith("line ")
         else:
             assert sum(points(checklist).values()) == pytest.approx(100)
+
+
+def test_a_lesson_in_two_languages_says_which_each_entry_is_about():
+    checklist = read((LESSONS / "divider.md").read_text("utf-8"), "divider")
+    assert checklist.item("c-output").title == "The C program prints the expected output"
+    assert checklist.item("python-keys").title == "The Python code has the key text"
+    assert checklist.description.startswith("Learning Objectives:")
