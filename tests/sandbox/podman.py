@@ -9,13 +9,12 @@ import sys
 import sysconfig
 import tarfile
 import tempfile
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import docker
 
-from tests.support import unavailable
+from tests.support import unavailable, wait_until
 
 IMAGE = "localhost/evalnb-test"
 _TOOLS = "sh cat chmod df grep head id ln mkdir mkfifo rm sleep tar timeout touch true yes"
@@ -32,14 +31,6 @@ events_logger = "none"
 lock_type = "file"
 runtime = "runc"
 """
-
-
-def until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (answer := condition()):
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.02)
-    return answer
 
 
 @contextmanager
@@ -60,7 +51,7 @@ def engine():
     quiet = {"env": env, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     service = subprocess.Popen([*podman, "system", "service", "--time=0", address], **quiet)
     try:
-        until((folder / "api.sock").exists)
+        wait_until((folder / "api.sock").exists)
         with docker.APIClient(address, timeout=300) as api:
             api.import_image_from_data(root_file_system(), repository=IMAGE)
         yield address

@@ -12,15 +12,16 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from signal import SIGKILL, SIGTERM
 
 import docker
 import pytest
+from jupyter_client.manager import start_new_kernel
 
 from evalnb import sandbox
 from evalnb.sandbox import Limits, SandboxError, Script
 from evalnb.sandbox.terms import MB
-from tests.sandbox.podman import until
-from tests.support import ROOT
+from tests.support import environment_with_this_python, wait_until
 
 ATTEMPTS = Path(__file__).with_name("attempts.py")
 
@@ -146,38 +147,70 @@ def test_cancel_kills_the_run(backend, mark):
     stop = threading.Event()
     with sandbox.open_box({}, limits=Limits(300), stop=stop) as box, ThreadPoolExecutor() as pool:
         running = pool.submit(box.run, ["sh", "-c", f"sleep {mark} & sleep {mark}"])
-        until(lambda: len(sleepers(mark)) == 2)
+        wait_until(lambda: len(sleepers(mark)) == 2)
         stop.set()
         with pytest.raises(SandboxError, match="cancelled"):
             running.result()
-        until(lambda: not sleepers(mark))
+        wait_until(lambda: not sleepers(mark))
 
 
-_TEACHER = """\
-import sys, time
-from evalnb import sandbox
-try:
-    with sandbox.open_box({}, limits=sandbox.Limits(300)) as box:
-        print(box.folder, flush=True)
-        box.run(["sh", "-c", sys.argv[1]])
-except KeyboardInterrupt:
-    time.sleep(300)
-"""
+@pytest.fixture
+def course(tmp_path, mark):
+    """A class whose one program waits, and an empty temporary folder to grade it with."""
+    for name in ("class", "tmp"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "class/ada.py").write_text(f"import os; os.system('sleep {mark} & sleep {mark}')")
+    criteria = [{"use": "prints", "expect": "1", "seconds": 300}]
+    (tmp_path / "list.json").write_text(json.dumps({"format": 1, "criteria": criteria}))
+    return {"cwd": tmp_path, "env": environment_with_this_python() | {"TMPDIR": f"{tmp_path}/tmp"}}
 
 
-@pytest.mark.parametrize("backend", ["native", "docker"], indirect=True)
-@pytest.mark.parametrize("signal", [2, 9], ids=["interrupted", "killed"])
-def test_nothing_outlives_the_teachers_process(backend, mark, signal):
-    command = [sys.executable, "-c", _TEACHER, f"sleep {mark} & sleep {mark}"]
-    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as teacher:
+def wait_until_nothing_is_left(backend, mark, course, pattern="*"):
+    wait_until(lambda: not sleepers(mark), 20)
+    wait_until(lambda: not list(course["cwd"].glob(f"tmp/{pattern}")), 20)
+    if backend == "docker":
+        with docker.APIClient(os.environ["DOCKER_HOST"]) as api:
+            wait_until(lambda: not api.containers(all=True), 20)
+
+
+both_back_ends = pytest.mark.parametrize("backend", ["native", "docker"], indirect=True)
+
+
+@both_back_ends
+@pytest.mark.parametrize("signal", [SIGTERM, SIGKILL], ids=lambda signal: signal.name)
+def test_nothing_outlives_the_command(backend, mark, course, signal):
+    command = [Path(sys.executable).with_name("evalnb"), "grade", "list.json", "class"]
+    with subprocess.Popen(command, **course) as teacher:
         try:
-            folder = Path(teacher.stdout.readline().strip())
-            until(lambda: len(sleepers(mark)) == 2)
+            wait_until(lambda: len(sleepers(mark)) == 2)
             teacher.send_signal(signal)
-            until(lambda: not sleepers(mark), 20)
-            until(lambda: not folder.parent.exists(), 20)
-            if backend == "docker":
-                with docker.APIClient(os.environ["DOCKER_HOST"]) as api:
-                    until(lambda: not api.containers(all=True), 20)
+            wait_until_nothing_is_left(backend, mark, course)
         finally:
             teacher.kill()
+
+
+@both_back_ends
+def test_nothing_outlives_a_kill_between_two_commands(backend, mark, course):
+    code = (
+        "import os; from evalnb import sandbox; box = sandbox.open_box({'work.c': b''})\n"
+        "box.run(['sh', '-c', 'mkdir -p shut/in; chmod 0 shut']); os.kill(os.getpid(), 9)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False, **course).returncode == -9
+    wait_until_nothing_is_left(backend, mark, course)
+
+
+@both_back_ends
+def test_nothing_outlives_an_interrupt_of_a_real_kernel(backend, mark, course):
+    kernel, client = start_new_kernel(**course)
+    try:
+        client.execute("import evalnb; evalnb.grade('list.json', 'class')")
+        wait_until(lambda: len(sleepers(mark)) == 2)
+        kernel.interrupt_kernel()
+        while (reply := client.get_shell_msg(timeout=60))["msg_type"] != "execute_reply":
+            pass
+        assert reply["content"]["ename"] == "KeyboardInterrupt"
+        wait_until_nothing_is_left(backend, mark, course, "evalnb-*/*")
+    finally:
+        client.stop_channels()
+        kernel.shutdown_kernel(now=True)
+    wait_until_nothing_is_left(backend, mark, course, "evalnb-*")

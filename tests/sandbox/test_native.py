@@ -17,8 +17,7 @@ from evalnb.sandbox import Limits, SandboxError, Script, machine
 from evalnb.sandbox.launcher import meter
 from evalnb.sandbox.native import launchers
 from evalnb.sandbox.terms import MB
-from tests.sandbox.podman import until
-from tests.support import ROOT, unavailable
+from tests.support import ROOT, unavailable, wait_until
 
 _IN_A_COURSE = """\
 import os, pathlib
@@ -134,9 +133,9 @@ def test_a_launcher_that_is_killed_takes_its_run_with_it():
     script = "sleep 99 & echo $PPID $! >ids.new; mv ids.new ids; wait"
     with sandbox.open_box({}, limits=Limits(300)) as box, ThreadPoolExecutor() as pool:
         running = pool.submit(box.run, ["sh", "-c", script])
-        launcher, sleeper = until(lambda: box.read("ids".__eq__))["ids"].split()
+        launcher, sleeper = wait_until(lambda: box.read("ids".__eq__))["ids"].split()
         os.kill(int(launcher), signal.SIGKILL)
         with pytest.raises(SandboxError, match="stopped from outside"):
             running.result()
-        until(lambda: not os.access(f"/proc/{int(sleeper)}/cwd", os.F_OK))
+        wait_until(lambda: not os.access(f"/proc/{int(sleeper)}/cwd", os.F_OK))
         assert box.run(["true"]).ok

@@ -96,11 +96,7 @@ class Supervisor:
             watcher.reap()
         if watcher.status == -signal.SIGXFSZ or folders.exceeds(request["home"], request["disk"]):
             exceeded = exceeded or "disk"
-        try:
-            self._line.send(marshal.dumps(("ended", watcher.status, exceeded)))
-        except OSError:  # the teacher's process may be dead, and could not tidy up
-            folders.remove(request["home"])
-            raise
+        self._line.send(marshal.dumps(("ended", watcher.status, exceeded)))
 
     def _supervise(
         self, group: int, listener: int, watcher: Watcher, writable: list[str]

@@ -4,14 +4,13 @@ import os
 import shutil
 import stat
 import sys
-import tempfile
 import threading
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from evalnb.sandbox.box import MAX_READ, Box, Job, mode_of
 from evalnb.sandbox.launcher import confine, folders
-from evalnb.sandbox.native import launchers, roots
+from evalnb.sandbox.native import homes, launchers, roots
 from evalnb.sandbox.terms import Limits, Run, SandboxError
 
 
@@ -27,7 +26,7 @@ class NativeBox(Box):
         self._shared = [path.resolve() for path in shared.values()]
         roots.refuse_exposure(self._shared)
         self._given = 0
-        self._home = Path(tempfile.mkdtemp(prefix="evalnb-")).resolve()
+        self._home = homes.new()
         self.folder = str(self._home / "work")
         for name in folders.WRITABLE:
             (self._home / name).mkdir()
