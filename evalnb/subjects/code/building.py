@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from evalnb import sandbox
 from evalnb.model import CouldNotCheck, Evidence, Files, NeedsWork, Work, text_of
+from evalnb.subjects.code.packages import FOREIGN
 from evalnb.subjects.code.programs import NAMES, Source, all_sources, has_main
-from evalnb.subjects.code.running import box_with, files_for, shortened
+from evalnb.subjects.code.running import box_with, files_for, given_files, shortened
 
 COMPILERS = {"c": "gcc", "c++": "g++", "java": "javac"}
 PACKAGES = {"c": "gcc", "c++": "g++", "java": "default-jdk-headless"}
@@ -16,6 +17,9 @@ _BUILT = ".evalnb-built"
 # Java would size itself for the whole machine.
 _JVM = ("-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData")
 _ERROR = re.compile(r"^(?:\./)*(.{1,500}?):(\d{1,7}):(?:\d+:)? (?:fatal )?error: (.*)", re.M)
+_LACKING = re.compile(
+    r"error: (\S{1,40}): No such file|(?:undefined reference to |error: )[`'‘](\w{1,40})['’]"
+)
 _UNDEFINED = re.compile(r"undefined reference to [`'‘](.*)['’]")
 
 
@@ -28,15 +32,23 @@ class Built:
 def build(work: Work, main: Source, given: str) -> Built:
     """Raises NeedsWork with the first error, at its line."""
     files = files_for(work, main, given)
-    parts = [source for source in work.once(all_sources) if _is_part_of(source, main)]
+    theirs = all_sources(Work(given_files(work, given)))
+    if not has_main(main):  # the task may be to write functions for the teacher's program
+        main = next((s for s in theirs if s.language in COMPILERS and has_main(s)), main)
+    if main.language not in COMPILERS:
+        raise NeedsWork("Only a header was handed in, and no program.", evidence=(main.at(),))
+    replaced = {source.place.name for source in theirs}
+    own = [source for source in work.once(all_sources) if source.place.name not in replaced]
+    needed = [main, *(source for source in theirs if _is_part_of(source, main))]
+    parts = [source for source in own if _is_part_of(source, main)]
     compile_ = _java if main.language == "java" else _c
     try:
-        return compile_(work, files, [main, *parts])
+        return compile_(work, files, needed + parts)
     except NeedsWork as fault:
         if not parts:
             raise
         try:  # the other files may be no more than notes
-            return compile_(work, files, [main])
+            return compile_(work, files, needed)
         except NeedsWork:
             raise fault from None
 
@@ -50,9 +62,11 @@ def way_to_get(language: str) -> str:
 
 
 def _is_part_of(source: Source, main: Source) -> bool:
-    if source is main or source.language != main.language:
+    if source.place.name == main.place.name or source.language != main.language:
         return False
     if main.language == "java":
+        if source.place.name == "module-info.java" or "org.junit" in source.code:
+            return False
         return bool(not has_main(source) or re.search(rf"\b{_class(source)}\b", main.code))
     return not has_main(source) and f'{source.place.name}"' not in main.text
 
@@ -62,6 +76,7 @@ def _c(work: Work, files: Files, units: list[Source]) -> Built:
     box = box_with(work, files)
     headers = {f"-I./{s.place.parent}" for s in work.once(all_sources) if s.language == "header"}
     command = [COMPILERS[language], "-w", "-fmax-errors=1", "-fno-use-linker-plugin"]
+    command += ["-fpermissive"] if language == "c" else []  # gcc 14 made errors of old warnings
     command += ["-fuse-ld=gold"] if box.has("ld.gold") else []  # it links in half the time
     command += [*sorted(headers), "-x", language, *(f"./{unit.path}" for unit in units)]
     built = _compile(box, language, [*command, "-o", _BUILT, "-lm", "-pthread"], {})
@@ -99,6 +114,11 @@ def _compile(box: sandbox.Box, language: str, command: list[str], paths: dict[st
     if run.exceeded:
         raise NeedsWork(f"The program does not compile: the compiler {run.ending}.")
     said = text_of(run.stdout)
+    if (lack := _LACKING.search(said)) and (name := lack[1] or lack[2]).lower() in FOREIGN:
+        raise CouldNotCheck(
+            f"The work uses {name}, which the compiler here does not have. Judge it by hand, or"
+            " ask the student to keep to the standard library."
+        )
     if error := _ERROR.search(said):
         place = Evidence(paths.get(error[1], error[1]), int(error[2]))
         message = shortened(error[3], 300)

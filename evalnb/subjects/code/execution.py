@@ -13,8 +13,8 @@ from evalnb.subjects.code.programs import Source
 from evalnb.subjects.code.running import Fault, box_with, run_python, shortened
 
 _PROMPT = re.compile(f"{PROMPT_START}([^{PROMPT_START}{PROMPT_END}]*){PROMPT_END}")
-# Only these may be left out, or input("not ") before print("prime") would give both answers.
-_ASKING = re.compile(r"[:?>=]|^\s*[A-Z]\S* \S")
+# These are never left out, or input("not ") before print("prime") would give both answers.
+_ANSWERING = re.compile(r"(?:\bnot? |n't |\b(?:non-?|un|in))\Z|^[-\d. ]*\Z", re.IGNORECASE)
 _JAVA_CRASH = re.compile(r'Exception in thread "main" (?:[a-z]+\.)*(.*)')
 
 
@@ -22,6 +22,7 @@ _JAVA_CRASH = re.compile(r'Exception in thread "main" (?:[a-z]+\.)*(.*)')
 class Execution:
     output: str
     unprompted: str  # the output without the prompts of Python's input()
+    echoed: str  # and with what was typed after each, as a terminal shows it
     errors: str
     status: int | None  # None for a `void main`, whose status is an accident
     crash: str  # worded to follow "The program"
@@ -41,8 +42,20 @@ def execute(work: Work, source: Source, stdin: str, seconds: float, given: str) 
     crash, line = _crash(source, run, errors, report)
     void = source.language == "c" and re.search(r"\bvoid\s+main\b", source.code)
     with_prompts = _PROMPT.sub(r"\1", output)
-    without = _PROMPT.sub(lambda prompt: "" if _ASKING.search(prompt[1]) else prompt[1], output)
-    return Execution(with_prompts, without, errors, None if void else run.status, crash, line)
+    without = _PROMPT.sub(lambda prompt: prompt[1] if _ANSWERING.search(prompt[1]) else "", output)
+    status = None if void else run.status
+    return Execution(with_prompts, without, _echoed(output, typed), errors, status, crash, line)
+
+
+def _echoed(output: str, typed: str) -> str:
+    """Nothing follows a bare input(), or reading a word would pass for printing it."""
+    lines = iter(typed.split("\n"))
+
+    def answered(prompt: re.Match[str]) -> str:
+        line = next(lines, "")
+        return prompt[1] if _ANSWERING.search(prompt[1]) else f"{prompt[1]}{line}\n"
+
+    return _PROMPT.sub(answered, output)
 
 
 def _crash(source: Source, run: sandbox.Run, errors: str, report: str) -> tuple[str, int]:
@@ -50,7 +63,7 @@ def _crash(source: Source, run: sandbox.Run, errors: str, report: str) -> tuple[
         return run.ending, 0
     with suppress(ValueError, TypeError, LookupError, RecursionError, OverflowError):
         fault = Fault.of(json.loads(report))
-        fault.excuse_missing_package()
+        fault.excuse()
         if fault.error == "EOFError":
             return "asked for more input than it was given", fault.line
         return f"stopped with {fault}", fault.line

@@ -87,7 +87,8 @@ def programs_among(sources: list[Source]) -> list[Source]:
         helper = source.place.stem in imported - source.imports and not source.notebook
         return not helper and not {"pytest", "unittest"} & source.imports
 
-    return at_most([s for s in sources if starts(s)] or sources[:1])
+    fallback = min(sources, key=lambda source: source.language == "header")
+    return at_most([s for s in sources if starts(s)] or [fallback])
 
 
 def has_main(source: Source) -> bool:

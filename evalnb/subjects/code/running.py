@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from evalnb import sandbox
 from evalnb.model import Blank, CouldNotCheck, Files, Outcome, Result, Work
+from evalnb.subjects.code import packages
 from evalnb.subjects.code.inside import python as driver
 from evalnb.subjects.code.patterns import matches
 from evalnb.subjects.code.programs import Source, all_sources
@@ -21,10 +22,8 @@ Given = Annotated[
     str, Blank(help="Files of the checklist to put beside the work, such as data.csv, *.h")
 ]
 
+SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 _SLOW_TO_IMPORT = ("numpy", "pandas", "matplotlib")
-# A missing module that is not one of these is taken for the student's own, or for a slip.
-PACKAGES = {*_SLOW_TO_IMPORT, "scipy", "sympy", "sklearn", "seaborn", "statsmodels", "networkx"}
-PACKAGES |= {"PIL", "cv2", "pygame", "tkinter", "_tkinter", "requests", "bs4", "cs50", "torch"}
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class Fault:
     error: str
     message: str = ""
     line: int = 0
-    name: str = ""  # of the variable or module that was not found
+    name: str = ""  # of the variable or module that was not found, or could not work
 
     @staticmethod
     def of(report: Any) -> "Fault":
@@ -45,12 +44,12 @@ class Fault:
     def __str__(self) -> str:
         return f"{self.error}: {self.message.rstrip('.')}" if self.message else self.error
 
-    def excuse_missing_package(self) -> None:
-        if self.error == "ModuleNotFoundError" and self.name in PACKAGES:
-            raise CouldNotCheck(
-                f"The work uses the Python package {self.name}, which is not installed here."
-                " Install it and run the checklist again."
-            )
+    def excuse(self) -> None:
+        """Raises CouldNotCheck if the fault is this computer's."""
+        if self.error == "ModuleNotFoundError":
+            packages.excuse_missing([self.name])
+        if (self.error, self.name) == ("PermissionError", "multiprocessing"):
+            raise CouldNotCheck("This sandbox cannot run multiprocessing: judge the work by hand.")
 
 
 def box_with(work: Work, files: Files) -> sandbox.Box:
@@ -71,11 +70,17 @@ def files_for(work: Work, source: Source, given: str) -> dict[str, bytes]:
     files |= {s.path: s.text.encode() for s in work.once(all_sources) if not s.notebook}
     folder = source.path.removesuffix(source.place.name)
     files |= {path.removeprefix(folder): data for path, data in files.items()}
+    theirs = given_files(work, given)
+    return files | theirs | {folder + path: data for path, data in theirs.items()}
+
+
+def given_files(work: Work, given: str) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
     for pattern in filter(None, map(str.strip, given.split(","))):
         chosen = {p: data for p, data in work.teacher_files.items() if matches(p, pattern)}
         if not chosen:
             raise CouldNotCheck(f"The checklist has no file {pattern} to put beside the work.")
-        files |= chosen | {folder + path: data for path, data in chosen.items()}
+        files |= chosen
     return files
 
 
@@ -110,6 +115,7 @@ def best_of(
     for source in sources:
         try:
             results[source.path] = judge(source)
+            _excuse_encoding(source, results[source.path][0])
         except CouldNotCheck as cause:
             excuse = cause
     if passing := [path for path in results if results[path][0].outcome is Outcome.LOOKS_GOOD]:
@@ -128,6 +134,14 @@ def best_of(
     if others := [source.path for source in sources if source.path != chosen]:
         return replace(results[chosen][0], private=f"Judged on {chosen}, not {', '.join(others)}.")
     return results[chosen][0]
+
+
+def _excuse_encoding(source: Source, result: Result) -> None:
+    """Letters that could not be read have reached the result, so it may be wrong for that alone."""
+    lost = "\N{REPLACEMENT CHARACTER}"
+    shown = source.text[:1] + result.feedback + result.actual
+    if result.outcome is Outcome.NEEDS_WORK and lost in source.text and lost in shown:
+        raise CouldNotCheck(f"{source.path} is not saved as UTF-8: ask the student to save it so.")
 
 
 def _unbeaten(_: Work, _task: str, paths: tuple[str, ...]) -> set[str]:

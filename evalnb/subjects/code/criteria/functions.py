@@ -8,15 +8,23 @@ from typing import Annotated
 
 from evalnb import sandbox
 from evalnb.model import Blank, Outcome, Result, Work, criterion
-from evalnb.subjects.code import calls, values
+from evalnb.subjects.code import calls, packages, values
 from evalnb.subjects.code.calls import Answer, Call, Session
 from evalnb.subjects.code.programs import Source, sources_of
-from evalnb.subjects.code.running import SECONDS, Fault, File, Given, Seconds, best_of, shortened
+from evalnb.subjects.code.running import (
+    SECONDS,
+    SYNTAX_ERRORS,
+    Fault,
+    File,
+    Given,
+    Seconds,
+    best_of,
+    shortened,
+)
 
 _CALL = "Such as median([1, 2, 9]). Steps may come first: s = Stack(); s.push(1); s.pop()"
 _EXPECT = "A Python value, such as 2.5, True, [1, 2] or 'text'."
 _TOLERANCE = "How far a decimal number may be from the expected one."
-_SYNTAX = ("SyntaxError", "IndentationError", "TabError")
 
 
 @criterion("{call} returns {expect}", group="Programs", at_once=sandbox.cores())
@@ -71,10 +79,14 @@ def _failure(session: Session, call: Call, answer: Answer) -> str:
     if answer.ending:
         return f"{shortened(call.text, 200)} {answer.ending}."
     fault = answer.raised
+    if fault:
+        fault.excuse()
     if fault and fault.error in ("NameError", "ModuleNotFoundError"):
-        for cause in (fault, *session.strays.values()):
-            cause.excuse_missing_package()
+        for cause in session.strays.values():
+            cause.excuse()
     if fault and fault.error == "NameError" and fault.name in call.needs and not fault.line:
+        if not calls.definition(session.source, calls.parse(fault.name)):
+            packages.excuse_unimported(fault.name, call.text, "The call", session.source.place.stem)
         return _undefined(session, fault.name)
     if call.needs and not call.imports and set(call.needs).isdisjoint(session.names):
         # Python's own `max` is no answer to a task that says to write one.
@@ -122,6 +134,6 @@ def _explained(fault: Fault) -> str:
         return "an input() that nobody is there to answer"
     if fault.error == "SystemExit":
         return "an exit() that ends the whole program"
-    if fault.error in _SYNTAX:
+    if fault.error in SYNTAX_ERRORS:
         return f"a syntax error ({fault.message})"
     return str(fault)

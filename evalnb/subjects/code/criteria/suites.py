@@ -7,12 +7,12 @@ from typing import Annotated
 from evalnb import sandbox
 from evalnb.model import Blank, CouldNotCheck, NeedsWork, Result, Work, criterion, text_of
 from evalnb.subjects.code.patterns import matches_any
-from evalnb.subjects.code.running import Fault
+from evalnb.subjects.code.running import SYNTAX_ERRORS, Fault
 from evalnb.subjects.code.suites import lacks, verdicts, witness
 from evalnb.subjects.code.suites.blanks import GROUP, ShowMessages
 from evalnb.subjects.code.suites.modules import import_plan
 from evalnb.subjects.code.suites.project import Project, within
-from evalnb.subjects.code.suites.reports import SYNTAX_ERRORS, Case
+from evalnb.subjects.code.suites.reports import Case
 
 MAX_RESTARTS = 25
 _TESTS_IN_A_RUN = 4  # that may each take all their time before pytest is started again
@@ -56,7 +56,7 @@ def _test_modules(project: Project, tests: str) -> list[str]:
     ]
     if not modules:
         which = f"“{tests}” names no pytest file" if patterns else "There is no pytest file"
-        raise CouldNotCheck(f'{which} among the checklist\'s files: list it under "files".')
+        raise CouldNotCheck(f"{which} among the checklist's files: add it to them.")
     return modules
 
 
@@ -72,7 +72,7 @@ def _refuse_solution(work: Work, project: Project, modules: list[str]) -> None:
         if path.endswith(".py") and not re.search(rb"def test|pytest", project.teacher[path]):
             raise CouldNotCheck(
                 f"The checklist's {path} would be tested in place of the student's: "
-                'take it out of "files".'
+                "remove it from the checklist's files."
             )
 
 

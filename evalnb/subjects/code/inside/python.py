@@ -15,6 +15,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib.machinery import FileFinder, SourceFileLoader
 from types import CodeType, FrameType, ModuleType
 
 JOB = ".evalnb-job.json"
@@ -25,6 +26,9 @@ _STATEMENT = re.compile(r"^(?![\s#)\]}]|(?:else|elif|except|finally)\b|\Z)", re.
 _UNFINISHED = re.compile("never closed|triple-quoted|EOF")
 _MAGIC = re.compile(r"^([ \t]*)(?:%time +(.*)|(?:\w+ *= *)?(?:%\w|!(?!=)).*|[\w.]+\?+)$", re.M)
 _PYTHON_CELL = re.compile(r"%%(?:time|timeit|capture|prun)\b.*")
+_BARE_MAGIC = re.compile(r"(?:pip|conda|cd|ls|pwd)(?: +[\w/~'\"].*)?\s*")
+_WRITTEN_CELL = re.compile(r"%%(?:writefile|file) +(\S+) *\n")
+_PAUSE = re.compile(r"\b(?:press|hit)\b.*\b(?:enter|return|key)\b", re.IGNORECASE)
 _LAZY_ANNOTATIONS = 0x1000000
 _QUICK = 0.001  # seconds
 
@@ -40,7 +44,9 @@ def main(_: list[str]) -> None:
             sys.modules.pop(name[:-3], None)
     work = Work(job["path"], job["cells"], job["notebook"])
     if "calls" in job:
-        Caller(work, job["seconds"]).serve(job["calls"], job["skip"])
+        caller = Caller(work, job["seconds"])
+        caller.forgive_imports(folder)
+        caller.serve(job["calls"], job["skip"])
     else:
         work.run_as_program()
 
@@ -66,8 +72,8 @@ class Work:
             text = cell.lstrip("\n")
             line = before + len(cell) - len(text)
             before += cell.count("\n")
-            if self.notebook and text.startswith("%%"):
-                text = text[found.end() :] if (found := _PYTHON_CELL.match(text)) else ""
+            if self.notebook:
+                text = _as_jupyter_takes(text)
             try:
                 yield from self._parse(text, line)
             except SyntaxError:
@@ -111,21 +117,32 @@ class Work:
         self.flags |= code.co_flags & _LAZY_ANNOTATIONS
         return code
 
+    def run(self, statement: _ast.stmt | SyntaxError, names: dict[str, object]) -> None:
+        if isinstance(statement, SyntaxError):
+            raise statement
+        exec(self.compiled([statement]), names)
+
     def fault(self, error: BaseException) -> dict[str, object]:
-        line, trace = 0, error.__traceback__
+        line, module, trace = 0, "", error.__traceback__
         while trace:
             line = trace.tb_lineno if trace.tb_frame.f_code.co_filename == self.path else line
+            module = str(trace.tb_frame.f_globals.get("__name__")).partition(".")[0]
             trace = trace.tb_next
         message = str(error)
         if isinstance(error, SyntaxError) and error.filename in (self.path, self.path + ":"):
             line, message = error.lineno or 0, error.msg
-        name = error.name if isinstance(error, NameError | ModuleNotFoundError) else ""
+        name = error.name if isinstance(error, NameError | ModuleNotFoundError) else module
         return {"error": type(error).__name__, "message": message[:300], "line": line, "name": name}
 
     def run_as_program(self) -> None:
         def ask(prompt: object = "", /) -> str:
             print(f"{PROMPT_START}{prompt}{PROMPT_END}", end="")
-            return real_input()
+            try:
+                return real_input()
+            except EOFError:
+                if _PAUSE.search(str(prompt)):  # it only keeps the window open
+                    return ""
+                raise
 
         real_input, builtins.input = input, ask
         try:
@@ -138,6 +155,17 @@ class Work:
         except (Exception, KeyboardInterrupt) as error:
             os.write(2, f"\n{CRASH}{json.dumps(self.fault(error))}\n".encode())
             sys.exit(1)
+
+
+def _as_jupyter_takes(cell: str) -> str:
+    """A cell's Python. A file that the cell would write is written, but never over another."""
+    if found := _WRITTEN_CELL.match(cell):
+        with suppress(OSError, ValueError), open(found[1], "x", encoding="utf-8") as file:
+            file.write(cell[found.end() :])
+    if cell.startswith("%%") or _BARE_MAGIC.fullmatch(cell):
+        return cell[found.end() :] if (found := _PYTHON_CELL.match(cell)) else ""
+    indent = cell[: len(cell) - len(cell.lstrip(" \t"))]
+    return "\n".join(line.removeprefix(indent) for line in cell.split("\n"))
 
 
 class Caller:
@@ -156,6 +184,21 @@ class Caller:
         self.name = "__main__" if work.notebook else stem
         self.names = work.namespace(self.name)
         signal.signal(signal.SIGPROF, self._out_of_time)
+
+    def forgive_imports(self, folder: str) -> None:
+        """A stray statement costs nothing in the student's other files either."""
+        caller = self
+
+        class Forgiving(SourceFileLoader):
+            def exec_module(self, module: ModuleType) -> None:
+                other = Work(self.path, [self.get_source(self.name) or ""], notebook=False)
+                for statement in other.statements():
+                    try:
+                        other.run(statement, vars(module))
+                    except BaseException as error:
+                        caller.report(stray=caller.work.fault(error))
+
+        sys.path_importer_cache[folder] = FileFinder(folder, (Forgiving, [".py"]))
 
     def serve(self, calls: list[str], skip: list[int]) -> None:
         steps = self._load(skip)

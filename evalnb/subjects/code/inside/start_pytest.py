@@ -96,9 +96,7 @@ class StudentModules:
         docstring = None
         for number, statement in enumerate(statements):
             try:
-                if isinstance(statement, SyntaxError):
-                    raise statement
-                exec(work.compiled([statement]), vars(module))
+                work.run(statement, vars(module))
             except BaseException as error:
                 if os.environ.get("PYTEST_CURRENT_TEST", "").endswith("(call)"):
                     raise

@@ -5,14 +5,9 @@ from collections.abc import Iterable
 
 from evalnb import sandbox
 from evalnb.model import CouldNotCheck
-from evalnb.subjects.code.running import PACKAGES
+from evalnb.subjects.code import packages
 
-LIBRARIES = PACKAGES | {
-    *("pytest", "hypothesis", "mock", "freezegun", "parameterized", "coverage", "xmlrunner"),
-    *("pylint", "flake8", "pycodestyle", "cpplint", "ruff", "black", "mypy", "bandit", "radon"),
-    *("django", "flask", "httpx", "pydantic", "sqlalchemy", "yaml"),
-}
-_MODULE = re.compile(r"No module named '?(\w+)")
+_MODULE = re.compile(r"No module named '?([\w.]*\w)")
 _PLUGIN = re.compile(r"fixture '(\w{1,40})' not found|async def functions are not natively")
 _COMMAND = re.compile(
     r"(?:^|: )‘?'?([\w+-][\w.+-]{0,60})’?'?: (?:command not found|not found)$"
@@ -54,7 +49,7 @@ def in_output(output: str, box: sandbox.Box, image: str) -> None:
             raise refuse_tool(first or second, box, image)
     if found := _FRAMEWORK.search(output):
         raise refuse_tool(found[found.lastindex or 0], box, image)
-    if libraries := LIBRARIES.intersection(_MODULE.findall(output)):
+    if libraries := packages.MODULES.intersection(_MODULE.findall(output)):
         raise refuse_tool(min(libraries), box, image)
     if found := _PYTEST.search(output):
         raise CouldNotCheck(f"pytest could not run the tests ({found[found.lastindex or 0]}).")
@@ -67,8 +62,7 @@ def in_output(output: str, box: sandbox.Box, image: str) -> None:
 
 def in_messages(messages: Iterable[str]) -> None:
     for message in messages:
-        if libraries := LIBRARIES.intersection(_MODULE.findall(message)):
-            raise CouldNotCheck(f"Python's “{min(libraries)}” is not installed: install it.")
+        packages.excuse_missing(_MODULE.findall(message))
         if found := _PLUGIN.search(message):
             need = f"the fixture “{found[1]}”" if found[1] else "a plugin for async tests"
             raise CouldNotCheck(f"The tests need {need}: add its conftest.py or install it.")

@@ -1,12 +1,11 @@
 """Which of a student's files the tests mean when they import a name."""
 
 import re
-import sys
 from pathlib import PurePosixPath
 
 from evalnb.model import Work, text_of
+from evalnb.subjects.code.packages import LIBRARIES, MODULES
 from evalnb.subjects.code.programs import Source, sources_of
-from evalnb.subjects.code.suites.lacks import LIBRARIES
 from evalnb.subjects.code.suites.project import Project
 
 _DEFINED = re.compile(r"^(?:(?:async +)?def|class) +(\w+)|^(\w\w+) *=", re.MULTILINE)
@@ -19,7 +18,7 @@ def import_plan(project: Project) -> dict[str, object]:
     sources.sort(key=lambda source: (len(source.place.parts), source.notebook))
     tests = {path: data for path, data in project.teacher.items() if path.endswith(".py")}
     packages = {path.partition("/")[0] for path in project.own if path.endswith("/__init__.py")}
-    taken = {*sys.stdlib_module_names, *LIBRARIES, *(PurePosixPath(path).stem for path in tests)}
+    taken = {*MODULES, *(PurePosixPath(path).stem for path in tests)}
     named: dict[str, Source] = {}
     for source in sources:
         name = source.place.name.partition(".")[0]

@@ -13,7 +13,6 @@ from defusedxml import DTDForbidden, ElementTree
 from evalnb.model import CouldNotCheck, text_of
 
 MAX_REPORT = 8_000_000  # bytes
-SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 
 
 class Status(IntEnum):

@@ -3,10 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from evalnb.model import Detail, Evidence, Outcome, Result
+from evalnb.model import Detail, Evidence, Outcome, Result, text_of
+from evalnb.subjects.code import packages
+from evalnb.subjects.code.running import SYNTAX_ERRORS
 from evalnb.subjects.code.suites.project import Project
-from evalnb.subjects.code.suites.reports import SYNTAX_ERRORS, Case, Issue, Status
+from evalnb.subjects.code.suites.reports import Case, Issue, Status
 
 MAX_DETAILS = 1000
 MAX_LINE = 200  # characters of a name, or of a message about a hidden test
@@ -20,10 +23,14 @@ _NO_NAME = re.compile(
     r"(?:ImportError: cannot import name|AttributeError: module '\w+' has no attribute)"
     r" '(\w{1,40})'"
 )
+_UNDEFINED = re.compile(r"NameError: name '(\w{1,40})'")
 _EXCEPTION = re.compile(r"(?:\w{1,40}\.){0,6}(\w{0,40}(?:Error|Exception))\b(?:: )?")
 
 
 def of_tests(cases: Sequence[Case], project: Project, show_messages: bool) -> Result:
+    _excuse_teachers_slip(cases, project)
+    if project.hidden and not show_messages:
+        cases = list(_without_parameters(cases))
     failing = [case for case in cases if case.status != Status.PASSED]
     details = []
     evidence: dict[tuple[str, int], Evidence] = {}
@@ -107,6 +114,23 @@ def ends(text: str) -> str:
     """A long text without its middle."""
     half = MAX_TEXT // 2
     return (text if len(text) <= MAX_TEXT else f"{text[:half]}\n…\n{text[-half:]}").strip()
+
+
+def _excuse_teachers_slip(cases: Sequence[Case], project: Project) -> None:
+    for case in cases:
+        if name := _UNDEFINED.match(case.message):
+            path = case.trace.rpartition('File "')[2].partition('"')[0]
+            packages.excuse_unimported(name[1], text_of(project.teacher.get(path, b"")), path)
+
+
+def _without_parameters(cases: Sequence[Case]) -> Iterator[Case]:
+    """A name such as test_add[2-3-5] gives away a hidden test's input and its answer."""
+    seen: Counter[str] = Counter()
+    for case in cases:
+        function, bracket, _ = case.name.partition("[")
+        seen[function] += 1
+        trace = f"{case.name}\n{case.trace or case.message}"
+        yield replace(case, name=f"{function}[{seen[function]}]", trace=trace) if bracket else case
 
 
 def _cause(case: Case) -> str:

@@ -13,14 +13,9 @@ from pathlib import Path
 from evalnb import sandbox
 from evalnb.model import CouldNotCheck, Files
 from evalnb.subjects.code.patterns import matches_any
-from evalnb.subjects.code.running import Fault, preload_for, printable
+from evalnb.subjects.code.running import SYNTAX_ERRORS, Fault, preload_for, printable
 from evalnb.subjects.code.suites.project import PYTEST_SETTINGS, TOOLS, Project
-from evalnb.subjects.code.suites.reports import (
-    SYNTAX_ERRORS,
-    Case,
-    Status,
-    worst_attempts,
-)
+from evalnb.subjects.code.suites.reports import Case, Status, worst_attempts
 
 SHARED = {"evalnb": Path(__file__).parent.with_name("inside")}  # for any box that runs pytest
 NEVER_RAN = "This test did not get to run."

@@ -322,3 +322,20 @@ def test_any_reports_at_all_lead_to_an_answer(monkeypatch):
         session.ask(["f(1)", "f(2)"])
         assert len(session.answers) == 2
         assert all(values.shown(answer.value).encode() for answer in session.answers.values())
+
+
+def test_a_stray_statement_in_an_imported_file_costs_nothing():
+    files = {
+        "main.py": "from helper import plus\ndef add(a, b): return plus(a, b)",
+        "helper.py": "n = input()\ndef plus(a, b): return a + b",
+    }
+    result = returns(files)
+    assert result.outcome is GOOD
+    assert "input()" in result.feedback
+
+
+@pytest.mark.parametrize("call", ["add(math.pi, 0)", "add(np.e, 0)", "sums.add(2, 3)"])
+def test_a_call_that_forgets_its_import_is_the_teachers_fault(call):
+    result = returns(ADD, call)
+    assert result.outcome is UNKNOWN
+    assert "without importing it" in result.feedback

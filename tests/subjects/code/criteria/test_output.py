@@ -220,3 +220,66 @@ def test_a_notebooks_crash_is_marked_at_the_line_that_is_drawn():
     book = notebook("a = 1\n", "## Text", "\n\nb = 2\nc = a / 0")
     place = prints({"a.ipynb": book}).evidence[0]
     assert lines_of("a.ipynb", book.encode())[place.line - 1] == "c = a / 0"
+
+
+@pytest.mark.parametrize("prompt", ["enter a number ", "Number ", "n", "Give me one\\n"])
+def test_a_prompt_may_be_worded_in_any_way(prompt):
+    assert prints({"a.py": f"print(2 * int(input('{prompt}')))"}).outcome is GOOD
+
+
+def test_what_is_expected_may_be_copied_from_a_terminal():
+    files = {"a.py": "print(int(input('A: ')) * int(input('B: ')))"}
+    assert prints(files, "A: 2\nB: 21\n42", "2\n21").outcome is GOOD
+    assert prints({"a.py": "input()"}, "level", "level").outcome is BAD
+
+
+def test_waiting_for_enter_at_the_end_is_no_crash():
+    assert prints({"a.py": "print(42); input(); input('Press Enter to exit')"}).outcome is GOOD
+    assert prints({"a.py": "print(42); input(); input('Enter another: ')"}).outcome is BAD
+
+
+def test_cells_run_as_jupyter_would_run_them():
+    cells = ("pip install numpy", "ls", "%%writefile m.py\nn = 42", "  import m\n  print(m.n)")
+    assert prints({"a.ipynb": notebook(*cells)}).outcome is GOOD
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.py", "import msvcrt", "msvcrt"),
+        ("a.py", "from google.colab import drive", "google"),
+        ("a.py", "import multiprocessing; multiprocessing.Pool(2)", "multiprocessing"),
+        ("a.py", "print('é')".encode("cp1252"), "UTF-8"),
+        ("a.c", DOUBLE.encode("utf-16"), "UTF-8"),
+        ("a.c", c_program("", "#include <conio.h>"), "conio.h"),
+        ("a.c", c_program('int n; scanf_s("%d", &n);'), "scanf_s"),
+    ],
+)
+def test_work_that_is_right_on_the_students_computer_is_not_failed(name, text, cause):
+    result = prints({name: text}, "é")
+    assert result.outcome is Outcome.COULD_NOT_CHECK
+    assert cause in result.feedback
+
+
+def test_an_unreadable_comment_excuses_nothing():
+    assert prints({"a.py": "print(41)  # größe".encode("cp1252")}).outcome is BAD
+
+
+def test_the_teachers_source_files_are_built_with_the_work():
+    function, caller = "int f(void) { return 42; }", c_program('printf("%d", f());', "int f(void);")
+    for own, theirs in ((function, caller), (caller, function)):
+        files = {"a.h": "int f(void);", "own.c": own}
+        result = prints(files, teacher_files={"given.c": theirs}, given="*.c")
+        assert result.outcome is GOOD, result.feedback
+    assert prints({"a.h": "int f(void);"}).outcome is BAD
+
+
+def test_a_java_project_is_built_without_its_module_and_its_tests():
+    need("javac")
+    files = {
+        "src/school/Twice.java": JAVA.replace("84 / n", "Sums.by2(n)"),
+        "src/school/Sums.java": "package school; class Sums {static int by2(int n) {return 2*n;}}",
+        "src/school/SumsTest.java": "package school; import org.junit.Test; class SumsTest {}",
+        "src/module-info.java": "module school {}",
+    }
+    assert prints(files, "é 42").outcome is GOOD

@@ -224,3 +224,21 @@ def test_the_peer_benchmarks_class_gets_its_deserved_scores(kind):
         for folder in (bench / "submissions" / kind).iterdir()
     }
     assert scores == {name: deserved[name] for name in scores}
+
+
+def test_the_parameters_of_a_hidden_test_reach_the_teacher_alone():
+    tests = (
+        "import pytest\nfrom sums import add\n"
+        "@pytest.mark.parametrize('a', [31337, 0])\ndef test_add(a): assert add(a, 0) < 9"
+    )
+    result = suite(WRONG, tests)
+    assert [detail.title for detail in result.details] == ["test_add[1]", "test_add[2]"]
+    assert "31337" not in seen_by_student(result)
+    assert "test_add[31337]" in result.details[0].private
+    assert suite(WRONG, tests, show_messages=True).details[0].title == "test_add[31337]"
+
+
+def test_a_forgotten_import_is_the_fault_of_whoever_forgot_it():
+    tests = "from sums import add\ndef test_add(): assert add(2, 3) == math.sqrt(25)"
+    assert suite(RIGHT, tests).outcome == Outcome.COULD_NOT_CHECK
+    assert suite("def add(a, b): return math.fsum([a, b])", tests).outcome == Outcome.NEEDS_WORK
