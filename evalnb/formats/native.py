@@ -9,6 +9,7 @@ from typing import Any
 from evalnb import subjects
 from evalnb.model import Checklist, EvalnbError, Files, Item, Trial
 from evalnb.model.blank import parse_number
+from evalnb.model.checklist import MAX_ITEMS
 from evalnb.model.criterion import RESERVED
 
 FORMAT = 1
@@ -24,10 +25,11 @@ def read(document: object, beside: Callable[[str], Files]) -> Checklist:
     if str(document.get("format", FORMAT)) not in (str(FORMAT), f"{FORMAT}.0"):
         raise EvalnbError(f"it has format {document['format']}: upgrade evalnb to open it")
     _refuse_unknown(document, _KEYS, "a checklist has no key")
+    entries = document["criteria"][: MAX_ITEMS + 1]  # enough for the checklist to refuse
     try:
         return Checklist(
             name=str(document.get("name") or ""),
-            items=tuple(_numbered(n, entry) for n, entry in enumerate(document["criteria"], 1)),
+            items=tuple(_numbered(n, entry) for n, entry in enumerate(entries, 1)),
             description=str(document.get("description") or ""),
             files=_files(document.get("files") or {}, beside),
             trials=tuple(

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import warnings
+from itertools import islice
 from typing import Any
 
 from evalnb.intake import limits, tree
@@ -58,7 +59,8 @@ def read_tables(name: str, data: bytes) -> list[Table]:
 
 def split_cells(name: str, text: str) -> Table:
     def rows(text: str, separator: str) -> Table:
-        return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+        return list(islice(reader, limits.SHEET_CELLS + 1))  # enough to refuse it
 
     def regularity(separator: str) -> tuple[int, int]:
         """The true separator splits every row, the header too, into as many cells."""

@@ -7,6 +7,7 @@ import threading
 
 import pytest
 
+from evalnb import Gradebook
 from evalnb.cli import terminal
 from evalnb.cli.lab import STARTER, lay_out_starter
 from tests.support import ROOT
@@ -69,6 +70,16 @@ def test_the_teachers_own_files_among_the_class_are_no_students(tmp_path):
         done = evalnb("grade", "dice.json", ".", *files, "--reports", "r.zip", cwd=tmp_path)
         assert len(done.stdout.splitlines()) == 12
     assert "r.html" in done.stderr
+
+
+def test_the_checklist_tells_which_renamed_files_to_restore(tmp_path):
+    (tmp_path / "class").mkdir()
+    (tmp_path / "class/anodeada_4101_880231_dice-1.py").write_text("print(1)")
+    entry = {"use": "teacher_judges", "question": "Is dice.py tidy?"}
+    (tmp_path / "c.json").write_text(json.dumps({"criteria": [entry]}))
+    evalnb("grade", "c.json", "class", "--book", "b.evalnb", cwd=tmp_path)
+    [record] = Gradebook(tmp_path / "b.evalnb").snapshot().records
+    assert list(record.submission.files) == ["dice.py"]
 
 
 def test_long_work_with_no_count_gives_signs_of_life(monkeypatch):
