@@ -10,7 +10,7 @@ import sys
 from environment import ROOT, apt_install, environment, succeeds
 
 FOR_GRADING = (ROOT / "binder/apt.txt").read_text("utf-8").split()
-FOR_TESTING = ["chromium", "git", "ngspice", "podman", "runc"]
+FOR_TESTING = ["chromium", "git", "ngspice", "podman", "python3", "runc"]
 LINTER = "@biomejs/biome@2.6.12"
 MODEL_SERVER = ["torch==2.13.0", "transformers[serving]"]
 

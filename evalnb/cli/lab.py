@@ -34,4 +34,4 @@ def open_lab(folder: str, port: int | None, *, browser: bool) -> None:
     arguments += [f"--port={port}"] if port else []
     arguments += [] if browser else ["--no-browser"]
     arguments += ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    LabApp.launch_instance(arguments)
+    LabApp.launch_instance(arguments)  # type: ignore[no-untyped-call]

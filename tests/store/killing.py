@@ -23,11 +23,11 @@ def survive(path, kills):
             _work(path, round * 1_000_000, writing)
         os.close(writing)
         with os.fdopen(reading) as pipe:
-            pipe.readline()
+            first = pipe.readline()
             time.sleep(chance.uniform(0, 0.04))
             os.kill(child, signal.SIGKILL)
             assert os.waitpid(child, 0)[1] == signal.SIGKILL
-            for number in map(int, pipe):
+            for number in map(int, [first, *pipe]):
                 confirmed[NAMES[number % len(NAMES)]] = number
                 edits += 1
         book = evalnb.Gradebook(path)  # which checks the file's integrity
@@ -44,7 +44,6 @@ def _work(path, first, pipe):
         book = evalnb.Gradebook(path)
         runs = threading.Thread(target=lambda: [book.run(again=True) for _ in range(10_000)])
         runs.start()
-        os.write(pipe, b"started\n")
         for number in itertools.islice(itertools.count(first), 10_000):
             name = NAMES[number % len(NAMES)]
             book.edit(name, "dog", outcome=OUTCOMES[number % 3], note=str(number))

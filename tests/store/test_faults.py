@@ -29,7 +29,7 @@ def test_200_kills_lose_no_confirmed_edit(tmp_path):
     source = "import sys; from tests.store.killing import survive; survive(sys.argv[1], 200)"
     kills, edits = map(int, python(source, tmp_path / "b.evalnb").split())
     assert kills == 200
-    assert edits > 100
+    assert edits >= 200
 
 
 @posix
