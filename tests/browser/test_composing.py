@@ -14,7 +14,7 @@ def test_new_ready_made_and_recent_checklists_ask_before_replacing(ui):
     ui.open()
     ui.card("New checklist").click()
     expect(ui.box("Checklist name")).to_be_focused()
-    ui.box("Checklist name").fill("Week 4")
+    ui.type("Week 4")
     ui.add_criteria("Reads input")
     ui.tab("Home")
     ui.card("Compass").click()

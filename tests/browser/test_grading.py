@@ -178,3 +178,11 @@ def test_a_run_streams_in_behind_typing_and_can_be_cancelled(ui):
     ui.says("Cancelled after 1 check")
     expect(ui.cell("Cy", 2)).to_have_accessible_name("Not started")
     assert ui.saved("book.record('Ada').cells[2].note") == "Typed before and after."
+
+
+def test_the_space_bar_leaves_the_notebook_where_it_is(ui):
+    ui.essays()
+    ui.cell("Ada", 0).click()
+    ui.page.evaluate("addEventListener('keydown', (event) => (window.pressed = event), true)")
+    ui.press("Space")
+    assert ui.page.evaluate("pressed.defaultPrevented")

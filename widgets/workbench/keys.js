@@ -59,6 +59,7 @@ function actionFor(store, event) {
   }
   if (command)
     return { z: event.shiftKey ? ANYWHERE.U : ANYWHERE.u, y: ANYWHERE.U }[key.toLowerCase()];
+  if (key === " " && target.matches(".app, .grid")) return () => {}; // it would scroll the notebook
   const named = key.length > 1 && key !== "Escape";
   if (named && target.matches("select, .views")) return null;
   if (key === "Enter" && target.matches("button, a, summary")) return null;

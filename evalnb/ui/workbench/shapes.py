@@ -80,7 +80,9 @@ def _blank(blank: Blank, item: Item, fault: str) -> Json:
         "value": value if isinstance(value, str | int | float) else str(value or ""),
         "words": words,
         # Such as a quiz: the sentence holds a few words about it, and its text is an option.
-        "bulky": bool(words and blank.show and str(value).count("\n") > 3),
+        "bulky": bool(
+            words and blank.show and (str(value).count("\n") > 3 or len(str(value)) > 100)
+        ),
         "fault": fault,
     }
 

@@ -24,7 +24,7 @@ export function Field({ place, value, kind, name, label, eager, offer, onLeave, 
     if (!name || store.focusing !== name) return;
     store.focusing = "";
     box.current.focus();
-    box.current.setSelectionRange(text.length, text.length);
+    box.current.setSelectionRange(long ? text.length : 0, text.length); // a name is typed over
   });
   useLayoutEffect(() => () => store.drafts.finish(place), []);
 

@@ -77,7 +77,7 @@ function Findings({ item, result, place }) {
     ${result.feedback && html`<p class="feedback">${result.feedback}</p>`}
     ${item.use === "ask_ai" && unasked && html`<${AiNotice} />`}
     ${
-      result.expected !== result.actual &&
+      result.expected.trimEnd() !== result.actual.trimEnd() &&
       html`<div class="compared">
         <${Text} label="Expected" text=${result.expected} />
         <${Text} label="Actual" text=${result.actual} />
