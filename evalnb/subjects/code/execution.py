@@ -14,7 +14,7 @@ from evalnb.subjects.code.running import Fault, box_with, run_python, shortened
 
 _PROMPT = re.compile(f"{PROMPT_START}([^{PROMPT_START}{PROMPT_END}]*){PROMPT_END}")
 # These are never left out, or input("not ") before print("prime") would give both answers.
-_ANSWERING = re.compile(r"(?:\bnot? |n't |\b(?:non-?|un|in))\Z|^[-\d. ]*\Z", re.IGNORECASE)
+_ANSWERING = re.compile(r"(?:\bnot? |n't |\b(?:non-?|un|in))\Z|^[-\d.\s]*\Z", re.IGNORECASE)
 _JAVA_CRASH = re.compile(r'Exception in thread "main" (?:[a-z]+\.)*(.*)')
 
 
@@ -39,7 +39,7 @@ def execute(work: Work, source: Source, stdin: str, seconds: float, given: str) 
         run = box_with(work, built.files).run(built.command, stdin=data, seconds=seconds)
     output = text_of(run.stdout)
     errors, _, report = text_of(run.stderr).partition(CRASH)
-    crash, line = _crash(source, run, errors, report)
+    crash, line = _crash(work, given, source, run, errors, report)
     void = source.language == "c" and re.search(r"\bvoid\s+main\b", source.code)
     with_prompts = _PROMPT.sub(r"\1", output)
     without = _PROMPT.sub(lambda prompt: prompt[1] if _ANSWERING.search(prompt[1]) else "", output)
@@ -58,12 +58,14 @@ def _echoed(output: str, typed: str) -> str:
     return _PROMPT.sub(answered, output)
 
 
-def _crash(source: Source, run: sandbox.Run, errors: str, report: str) -> tuple[str, int]:
+def _crash(
+    work: Work, given: str, source: Source, run: sandbox.Run, errors: str, report: str
+) -> tuple[str, int]:
     if run.exceeded or run.status < 0:
         return run.ending, 0
     with suppress(ValueError, TypeError, LookupError, RecursionError, OverflowError):
         fault = Fault.of(json.loads(report))
-        fault.excuse()
+        fault.excuse(work, given)
         if fault.error == "EOFError":
             return "asked for more input than it was given", fault.line
         return f"stopped with {fault}", fault.line

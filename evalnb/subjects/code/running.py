@@ -33,7 +33,7 @@ class Fault:
     error: str
     message: str = ""
     line: int = 0
-    name: str = ""  # of the variable or module that was not found, or could not work
+    name: str = ""  # of the variable, file or module that was not found, or could not work
 
     @staticmethod
     def of(report: Any) -> "Fault":
@@ -44,8 +44,13 @@ class Fault:
     def __str__(self) -> str:
         return f"{self.error}: {self.message.rstrip('.')}" if self.message else self.error
 
-    def excuse(self) -> None:
-        """Raises CouldNotCheck if the fault is this computer's."""
+    def excuse(self, work: Work, given: str) -> None:
+        """Raises CouldNotCheck if the fault is this computer's or the checklist's."""
+        withheld = work.teacher_files.keys() - given_files(work, given)
+        if self.error == "FileNotFoundError" and self.name in withheld:
+            raise CouldNotCheck(
+                f"The work opens {self.name}. If students are meant to have it, name it in “given”."
+            )
         if self.error == "ModuleNotFoundError":
             packages.excuse_missing([self.name])
         if (self.error, self.name) == ("PermissionError", "multiprocessing"):

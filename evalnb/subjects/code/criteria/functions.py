@@ -80,10 +80,10 @@ def _failure(session: Session, call: Call, answer: Answer) -> str:
         return f"{shortened(call.text, 200)} {answer.ending}."
     fault = answer.raised
     if fault:
-        fault.excuse()
+        fault.excuse(session.work, session.given)
     if fault and fault.error in ("NameError", "ModuleNotFoundError"):
         for cause in session.strays.values():
-            cause.excuse()
+            cause.excuse(session.work, session.given)
     if fault and fault.error == "NameError" and fault.name in call.needs and not fault.line:
         if not calls.definition(session.source, calls.parse(fault.name)):
             packages.excuse_unimported(fault.name, call.text, "The call", session.source.place.stem)

@@ -73,7 +73,8 @@ def _told(_: Work) -> set[NeedsWork]:
 def _judged(
     source: Source, ran: Execution, comparison: Comparison, expected: str, status: int
 ) -> Result:
-    outputs = dict.fromkeys((ran.unprompted, ran.output, ran.echoed))
+    # With `anywhere`, what was typed could be taken for the answer.
+    outputs = dict.fromkeys([ran.unprompted, ran.output] + [ran.echoed] * (not comparison.anywhere))
     right = [output for output in outputs if comparison.agree(output, expected)]
     actual = max(right or outputs, key=lambda output: in_common(output, expected))
     details = []

@@ -132,6 +132,8 @@ class Work:
         if isinstance(error, SyntaxError) and error.filename in (self.path, self.path + ":"):
             line, message = error.lineno or 0, error.msg
         name = error.name if isinstance(error, NameError | ModuleNotFoundError) else module
+        if isinstance(error, FileNotFoundError):
+            name = os.path.normpath(str(error.filename))
         return {"error": type(error).__name__, "message": message[:300], "line": line, "name": name}
 
     def run_as_program(self) -> None:

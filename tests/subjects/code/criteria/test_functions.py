@@ -273,7 +273,7 @@ def test_two_files_cannot_share_out_the_answers():
 
 def test_the_teachers_files_enter_only_when_named():
     source, teacher = "def add(a, b): return int(open('n.txt').read())", {"n.txt": "5"}
-    assert returns(source, teacher_files=teacher).outcome is BAD
+    assert returns(source, teacher_files=teacher).outcome is UNKNOWN
     assert returns(source, teacher_files=teacher, given="*.txt").outcome is GOOD
     assert returns(source, teacher_files=teacher, given="other.txt").outcome is UNKNOWN
 

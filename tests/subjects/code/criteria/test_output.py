@@ -230,7 +230,16 @@ def test_a_prompt_may_be_worded_in_any_way(prompt):
 def test_what_is_expected_may_be_copied_from_a_terminal():
     files = {"a.py": "print(int(input('A: ')) * int(input('B: ')))"}
     assert prints(files, "A: 2\nB: 21\n42", "2\n21").outcome is GOOD
-    assert prints({"a.py": "input()"}, "level", "level").outcome is BAD
+    for prompt, anywhere in (("", False), ("\n", False), ("Word: ", True)):
+        silent = {"a.py": f"input({prompt!r})"}
+        assert prints(silent, "level", "level", anywhere=anywhere).outcome is BAD
+
+
+def test_a_file_that_the_teacher_forgot_to_give_fails_nobody():
+    files, theirs = {"a.py": "print(open('./n.txt').read())"}, {"n.txt": "42"}
+    assert "“given”" in prints(files, teacher_files=theirs).feedback
+    assert prints(files, teacher_files=theirs, given="n.txt").outcome is GOOD
+    assert prints(files).outcome is BAD
 
 
 def test_waiting_for_enter_at_the_end_is_no_crash():
