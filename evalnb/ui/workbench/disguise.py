@@ -41,7 +41,7 @@ class Disguise:
     def text(self, text: str) -> str:
         if not self.hidden or not text:
             return text
-        from evalnb.subjects.ai.prompt import without
+        from evalnb.subjects.ai.anonymity import without
 
         text = self._places.sub(lambda found: self._paths.get(found[0], "(hidden)"), text)
         return without(self._record.student, text)

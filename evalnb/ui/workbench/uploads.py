@@ -43,7 +43,7 @@ class Uploads:
 
     def take_files(self, parcel: Parcel) -> Files:
         """By their paths, with each zip as a folder of its name, and no hidden folders."""
-        files = {}
+        files: dict[str, bytes] = {}
         for upload in self.take(parcel):
             path = PurePosixPath(upload.name)
             if path.suffix.lower() == ".zip":
