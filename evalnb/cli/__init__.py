@@ -1,6 +1,7 @@
 """The `evalnb` command."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -25,6 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _dispatch(options: argparse.Namespace) -> None:
     match options.command:
         case "grade":
+            gc.set_threshold(50_000)  # a class is many small objects that all stay in use
             from evalnb.cli.grade import grade
 
             grade(options)

@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from itertools import islice
 
 from evalnb.engine.checking import Ready, check, crashed
+from evalnb.engine.forking import workers_for
 from evalnb.engine.staleness import build
 from evalnb.model import EvalnbError, Files, Result, Student, Work, could_not_check
+from evalnb.model.packing import pack, unpack
 
 HEARTBEAT_SECONDS = 0.2
 _BATCHES_IN_FLIGHT = 256
 _STUDENTS_IN_BATCH = 8
+_STUDENTS_IN_FORK = 25
 
 
 @dataclass(frozen=True)
@@ -34,17 +37,25 @@ def run(
 ) -> Generator[Finished, None, None]:
     """Yields turns as they finish, and nothing that finished after `stop` was set."""
     for (travels, at_once), lane in _lanes(turns):
+        size = min(_STUDENTS_IN_BATCH, 1 + len(lane) // 64)
         if executor and travels:
-            size = min(_STUDENTS_IN_BATCH, 1 + len(lane) // 64)
             yield from _through(executor, lane, teacher_files, stop, size, _BATCHES_IN_FLIGHT, None)
         elif at_once > 1:
             with ThreadPoolExecutor(at_once, "evalnb") as threads:
                 yield from _through(threads, lane, teacher_files, stop, 1, 2 * at_once, stop)
+        elif _only_computes(lane) and (workers := workers_for(len(lane))):
+            with workers:
+                yield from _through(workers, lane, teacher_files, stop, _STUDENTS_IN_FORK, 8, None)
         else:
             for turn in lane:
                 if not stop.is_set():
                     results = _take_turn(*_packed(turn), teacher_files, stop)
                     yield [] if stop.is_set() else [(turn, results)]
+
+
+def _only_computes(lane: list[Turn]) -> bool:
+    """A teacher's own function may count on running in their process."""
+    return all(r.criterion.built_in and not r.criterion.at_once for t in lane for r in t.checks)
 
 
 def _lanes(turns: Sequence[Turn]) -> list[tuple[tuple[bool, int], list[Turn]]]:
@@ -71,7 +82,7 @@ def _through(
     shared_stop: threading.Event | None,
 ) -> Iterator[Finished]:
     batches = (turns[start : start + size] for start in range(0, len(turns), size))
-    flying: dict[Future[list[list[Result]]], list[Turn]] = {}
+    flying: dict[Future[bytes], list[Turn]] = {}
     try:
         while not stop.is_set():
             for batch in islice(batches, window - len(flying)):
@@ -93,9 +104,9 @@ def _through(
             future.cancel()
 
 
-def _collect(future: Future[list[list[Result]]], batch: list[Turn]) -> Finished:
+def _collect(future: Future[bytes], batch: list[Turn]) -> Finished:
     try:
-        return list(zip(batch, future.result(), strict=True))
+        return list(zip(batch, unpack(future.result(), list[list[Result]]), strict=True))
     except Exception as error:
         lost = crashed("The worker", error)
         return [(turn, [lost] * len(turn.checks)) for turn in batch]
@@ -107,10 +118,11 @@ def _packed(turn: Turn) -> _Packed:
 
 def _take_turns(
     turns: list[_Packed], teacher_files: Files, wanted_build: str, stop: threading.Event | None
-) -> list[list[Result]]:
+) -> bytes:
+    """The results come back as JSON, which is many times quicker than pickling them."""
     if wanted_build != build():
         raise EvalnbError("it has another version of evalnb")
-    return [_take_turn(*turn, teacher_files, stop) for turn in turns]
+    return pack([_take_turn(*turn, teacher_files, stop) for turn in turns])
 
 
 def _take_turn(

@@ -12,7 +12,7 @@ from evalnb.gradebook.checklist import Checklist, Source, name_of
 from evalnb.gradebook.reading import Reading, column_of
 from evalnb.model import EvalnbError, Item
 from evalnb.model.files import fingerprint
-from evalnb.store.packing import pack
+from evalnb.model.packing import pack
 
 
 class Composing(Reading):

@@ -27,7 +27,7 @@ def decode(data: bytes) -> str:
 
 def encoding_notices(name: str, data: bytes) -> list[str]:
     """Only Unicode says what its letters are, so anything else may have been misread."""
-    if data.isascii() or data.startswith(_ZIP) or _encoding(data).lower().startswith("utf"):
+    if data.startswith(_ZIP) or _encoding(data).lower().startswith("utf"):
         return []
     return [
         f"{name} was not saved as Unicode, so its letters were taken to be Western European."
@@ -36,6 +36,8 @@ def encoding_notices(name: str, data: bytes) -> list[str]:
 
 
 def _encoding(data: bytes) -> str:
+    if data.isascii() and b"\0" not in data:  # spares loading the detector: a tenth of a second
+        return "utf-8"
     import chardet
 
     found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TypeVar
 
+from evalnb.model.packing import pack, unpack
 from evalnb.store.database import Database
 from evalnb.store.marks import Edit, Marks
-from evalnb.store.packing import pack, unpack
 from evalnb.store.people import Attempt, People, graded_of, work_digest
 
 __all__ = ["Attempt", "Edit", "Store", "graded_of", "work_digest"]

@@ -4,7 +4,7 @@ import json
 import sqlite3
 import threading
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -110,20 +110,20 @@ class Database:
             finally:
                 self._connection.rollback()
 
-    @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
-        with self._transaction("BEGIN") as sql:
-            yield sql
+    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        return self._transaction("BEGIN")
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """All or nothing, and on disk when it ends. Reads and writes inside it join it."""
         with self._lock:
-            outermost = not self._connection.in_transaction
+            if self._connection.in_transaction:
+                yield self._connection
+                return
             with self._transaction("BEGIN IMMEDIATE") as sql:
                 before = sql.total_changes
                 yield sql
-                if outermost and sql.total_changes != before:
+                if sql.total_changes != before:
                     sql.execute("UPDATE settings SET value = value + 1 WHERE name = 'revision'")
 
     def rows(self, query: str, students: Collection[str] | None) -> list[Any]:

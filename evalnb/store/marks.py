@@ -5,9 +5,9 @@ from functools import cache, partial
 from typing import Literal, NamedTuple
 
 from evalnb.model import Result
+from evalnb.model.packing import pack, storable, unpack
 from evalnb.model.record import Checked, LineComment
 from evalnb.store.database import Database
-from evalnb.store.packing import pack, storable, unpack
 
 Field = Literal["outcome", "share", "note", "feedback"]
 

@@ -36,6 +36,7 @@ def measure(kind, students, paths, lab):
     """Seconds by path, seconds to run the command again with nothing changed, and megabytes."""
     with tempfile.TemporaryDirectory() as scratch:
         task = KINDS[kind](Path(scratch), students, random.randrange(2**32))
+        os.sync()
         command = ("-m", "evalnb", "grade", *task, "--book", Path(scratch, "command.evalnb"))
         ways = {
             "api": lambda: timed("-c", API, *task, Path(scratch, "api.evalnb")),

@@ -7,6 +7,7 @@ FOLDER holds an installed `oracle.mjs`, which drives the editor from npm in Chro
 
 import argparse
 import json
+import os
 import random
 import resource
 import shutil
@@ -116,6 +117,7 @@ KINDS = {
 
 def ours(checklist, projects):
     command = [sys.executable, "-m", "evalnb", "grade", checklist, projects]
+    os.sync()  # or the gradebook's first commit waits for the generated class to reach the disk
     start = time.perf_counter()
     subprocess.run(
         [*command, "--book", projects.parent / "class.evalnb"], check=True, capture_output=True

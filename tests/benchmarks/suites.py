@@ -118,7 +118,6 @@ KINDS = {
 def cpu_of(commands):
     """Seconds of CPU in the commands and in everything that they start."""
     env = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "EVALNB_SANDBOX": "native"}
-    env.pop("PYTHONDONTWRITEBYTECODE", None)
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     for command, folder in commands:
         subprocess.run(command, cwd=folder, env=env, capture_output=True, check=False)

@@ -1,4 +1,6 @@
 import multiprocessing
+import subprocess
+import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor
 
@@ -6,10 +8,12 @@ import numpy
 import pytest
 
 import evalnb
+from evalnb import sandbox
 from evalnb.engine import staleness
-from evalnb.model import Checklist, Item, Trial
+from evalnb.model import Checklist, Item, Student, Submission, Trial
 from evalnb.model.criterion import REGISTRY
 from tests.classroom import cell, checked, checklist, essay, graded
+from tests.support import ROOT
 
 
 def test_only_what_changed_runs_again():
@@ -139,3 +143,35 @@ def test_an_odd_result_cannot_damage_the_gradebook(answer, outcome):
     id = book.add_criterion(odd_result)
     book.run()
     assert set(book.results.set_index("item").outcome[id]) == {outcome}
+
+
+@pytest.mark.skipif(sandbox.cores() == 1 or sys.platform != "linux", reason="nothing is forked")
+def test_a_large_class_is_checked_on_every_core_and_no_worker_outlives_a_kill(tmp_path):
+    source = """if True:
+        import multiprocessing, os, sys, evalnb
+        book = evalnb.Gradebook(sys.argv[1])
+        def watch(students):
+            if students and multiprocessing.active_children():
+                print("forked", flush=True)
+                if sys.argv[2:]:
+                    os.kill(os.getpid(), 9)
+        evalnb.engine.HEARTBEAT_SECONDS = 0
+        book.watch(watch)
+        book.run(again=True)
+    """
+    book = evalnb.Gradebook(tmp_path / "b.evalnb")
+    book.checklist = "dice"
+    works = sorted((ROOT / "notebooks/demo-class").iterdir()) * 17
+    book.add(
+        *(
+            Submission(Student(f"s{n}", f"S{n}"), {path.name: path.read_bytes()})
+            for n, path in enumerate(works)
+        )
+    )
+    book.run()
+    here = [record.cells for record in book.snapshot().records]
+    for ending, status in ((["kill"], -9), ([], 0)):  # the output ends only once every worker has
+        command = [sys.executable, "-c", source, book.path, *ending]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+        assert (done.returncode, done.stdout.split()[0]) == (status, "forked")
+    assert [record.cells for record in book.snapshot().records] == here

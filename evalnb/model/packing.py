@@ -1,11 +1,11 @@
-"""The model's plain data as JSON columns. Their field names are part of the stored format."""
+"""The model's plain data as JSON, to store or send. Field names are part of the stored format."""
 
 import json
 from typing import TypeVar
 
 import msgspec
 
-from evalnb.model import EvalnbError
+from evalnb.model.errors import EvalnbError
 
 T = TypeVar("T")
 
