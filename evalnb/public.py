@@ -10,7 +10,7 @@ from evalnb.gradebook import checklist
 if TYPE_CHECKING:
     from evalnb.ui.workbench import Workbench
 
-_STATIC_ROWS = 100  # a cell's output is saved with the notebook
+_STATIC_ROWS = 50  # a cell's output is saved with the notebook
 
 
 class Gradebook(gradebook.Gradebook):

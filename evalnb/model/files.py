@@ -1,6 +1,7 @@
 """A set of files held in memory, by relative path with `/` separators."""
 
 import hashlib
+from codecs import BOM_UTF16_LE
 from collections.abc import Mapping
 
 Files = Mapping[str, bytes]
@@ -30,4 +31,5 @@ def stays_inside(path: str) -> bool:
 
 def text_of(data: bytes) -> str:
     """A student's file as text, with `\\n` line ends."""
-    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
+    text = data.decode("utf-16" if data.startswith(BOM_UTF16_LE) else "utf-8-sig", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")

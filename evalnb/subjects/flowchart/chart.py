@@ -86,9 +86,8 @@ def charts_in(files: Files) -> dict[str, Chart | ChartError]:
     """The files that hold a flowchart, whatever they are named."""
     found: dict[str, Chart | ChartError] = {}
     for path, data in files.items():
-        if len(data) > MAX_BYTES or b"\0" in data:
+        if len(data) > MAX_BYTES or "\0" in (text := text_of(data)):
             continue
-        text = text_of(data)
         try:
             if _is_json(text):
                 chart = _from_json(text)
@@ -107,7 +106,7 @@ def _is_json(text: str) -> bool:
 
 
 def _statements(text: str) -> list[tuple[int, str]]:
-    lines = enumerate((line.strip() for line in text.split("\n")), 1)
+    lines = enumerate((line.strip().removesuffix(";").rstrip() for line in text.split("\n")), 1)
     return [(n, line) for n, line in lines if line and not line.startswith(("#", "//", "```"))]
 
 

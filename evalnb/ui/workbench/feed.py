@@ -10,6 +10,7 @@ from evalnb.model import EvalnbError
 from evalnb.model.record import Record
 from evalnb.ui.workbench import memory, shapes
 from evalnb.ui.workbench.disguise import Disguise, aliases_of, with_aliases
+from evalnb.ui.workbench.head_start import HeadStart
 
 _LEAST_PAUSE = 0.1  # seconds in which changes are gathered
 _PAUSE_PER_SECOND_SPENT = 8  # so that telling of a run takes little of its time
@@ -34,6 +35,7 @@ class Feed:
         self._timer: threading.Timer | None = None
         self._pause = _LEAST_PAUSE
         self._noting, self._sending = threading.Lock(), threading.Lock()
+        self._head_start = HeadStart(book)
         book.watch(self.touch)
 
     def touch(self, students: Iterable[str] | None = ()) -> None:
@@ -93,7 +95,7 @@ class Feed:
         news = {"status": self._status()}
         if touched == set():
             return news
-        snapshot = self._book.snapshot(touched)
+        snapshot = self._head_start.snapshot() if touched is None else self._book.snapshot(touched)
         if touched is None:
             self._aliases = aliases_of([record.student.id for record in snapshot.records])
             self._remember_checklist()

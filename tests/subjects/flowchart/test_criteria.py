@@ -241,3 +241,8 @@ def test_damaged_charts_never_crash(whole):
 
 def test_a_label_may_lack_its_quotes_and_a_line_may_end_in_a_comment():
     assert passes(KEY.strip().replace('"Yes"', "Yes").replace("\n", "  // so far\n", 1))
+
+
+def test_a_chart_saved_as_utf16_or_with_semicolons_is_the_same_chart():
+    assert passes(KEY.encode("utf-16"))
+    assert passes(KEY.replace("\n", ";\n"))
