@@ -259,7 +259,6 @@ def test_cells_run_as_jupyter_would_run_them():
         ("a.py", "from google.colab import drive", "google"),
         ("a.py", "import multiprocessing; multiprocessing.Pool(2)", "multiprocessing"),
         ("a.py", "print('é')".encode("cp1252"), "UTF-8"),
-        ("a.c", DOUBLE.encode("utf-16"), "UTF-8"),
         ("a.c", c_program("", "#include <conio.h>"), "conio.h"),
         ("a.c", c_program('int n; scanf_s("%d", &n);'), "scanf_s"),
     ],
@@ -268,6 +267,10 @@ def test_work_that_is_right_on_the_students_computer_is_not_failed(name, text, c
     result = prints({name: text}, "é")
     assert result.outcome is Outcome.COULD_NOT_CHECK
     assert cause in result.feedback
+
+
+def test_a_file_saved_as_utf16_is_graded():
+    assert prints({"a.c": DOUBLE.encode("utf-16")}).outcome is GOOD
 
 
 def test_an_unreadable_comment_excuses_nothing():
