@@ -1,6 +1,8 @@
 """Reports and sheets, each made from one snapshot of a gradebook."""
 
+import sys
 from importlib import import_module
+from types import ModuleType
 from typing import NamedTuple
 
 from evalnb.export.request import Document, Request
@@ -30,6 +32,7 @@ KINDS = {
     "moodle-feedback": Kind("Moodle feedback files (zip)", "moodle.feedback"),
     "notebook": Kind("Notebook that grades it again (ipynb)", "rerun.notebook"),
 }
+_IRI_GRAMMAR = "rfc3987_syntax"
 _BY_SUFFIX = {
     ".html": "report",
     ".htm": "report",
@@ -50,5 +53,18 @@ def render(kind: str, request: Request) -> Document:
     if kind not in KINDS:
         raise EvalnbError(f"There is no export named {kind!r}. Choose from {', '.join(KINDS)}.")
     module, function = KINDS[kind].maker.split(".")
-    document: Document = getattr(import_module(f"{__name__}.{module}"), function)(request)
+    document: Document = getattr(_imported(module), function)(request)
     return document
+
+
+def _imported(module: str) -> ModuleType:
+    """Imports it without an optional grammar for IRIs, which no notebook has.
+
+    nbformat brings in jsonschema, which would spend seconds building it: longer than 300 reports.
+    """
+    hidden = sys.modules.setdefault(_IRI_GRAMMAR, None) is None  # type: ignore[arg-type]
+    try:
+        return import_module(f"{__name__}.{module}")
+    finally:
+        if hidden:
+            sys.modules.pop(_IRI_GRAMMAR, None)

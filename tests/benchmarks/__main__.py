@@ -20,6 +20,13 @@ from tests.support import ROOT
 KINDS = makecode.KINDS | code.KINDS | suites.KINDS | hardware.KINDS | lessons.KINDS
 PATHS = ("api", "command", "workbench")
 API = "import sys, evalnb; evalnb.grade(*sys.argv[1:3], book=sys.argv[3]).results"
+COURSE = """
+import sys, pathlib, evalnb, tests.benchmarks.workbench as workbench
+book = evalnb.Gradebook(workbench.graded_book(pathlib.Path(sys.argv[1]), 3000))
+book.update(book.results)
+for kind in ("report", "student-reports", "workbook"):
+    book.render(kind)
+"""
 
 
 def timed(*arguments):
@@ -65,6 +72,9 @@ def at_scale(options):
                 times = "".join(f"{seconds[column]:11.2f}" for column in columns)
                 print(f"{kind:24}{students:9}{times}{growth:>8}{peak:6.0f}", flush=True)
                 before = seconds
+    with tempfile.TemporaryDirectory() as scratch:
+        peak = timed("-c", COURSE, scratch)[1]
+    print(f"3,000 students by 20 criteria, graded, in pandas and exported: {peak:.0f} MB")
     start_up = median(timed("-c", "import evalnb")[0] for _ in range(9))
     print(f"Python's start-up and `import evalnb`: {start_up:.3f} s")
 
