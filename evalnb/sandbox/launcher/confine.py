@@ -9,7 +9,8 @@ from contextlib import suppress
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _prctl, _syscall, _capset, _utimensat = _libc.prctl, _libc.syscall, _libc.capset, _libc.utimensat
-for _function in (_prctl, _syscall, _capset, _utimensat):
+_memfd_create = _libc.memfd_create
+for _function in (_prctl, _syscall, _capset, _utimensat, _memfd_create):
     _function.argtypes = [ctypes.c_void_p] * 5  # a whole register each, be it number or address
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
@@ -28,6 +29,17 @@ def _call(function: "ctypes._NamedFuncPointer", *arguments: int | bytes | None) 
     if result < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     return result
+
+
+# These two go through libc because conda's Python, which Binder uses, is built without them.
+def memory_file() -> int:
+    """A descriptor that closes on exec, and takes seals."""
+    return _call(_memfd_create, b"input", 3)
+
+
+def process_handle(pid: int) -> int:
+    """A descriptor that becomes readable when the process ends: `pidfd_open`."""
+    return _call(_syscall, 434, pid, 0)
 
 
 def landlock_abi() -> int:

@@ -101,7 +101,7 @@ class Supervisor:
     def _supervise(
         self, group: int, listener: int, watcher: Watcher, writable: list[str]
     ) -> str | None:
-        first = os.pidfd_open(group)
+        first = confine.process_handle(group)
         events = select.poll()
         for descriptor in (first, listener, self._line.fileno()):
             events.register(descriptor, select.POLLIN)

@@ -29,7 +29,7 @@ def _swept() -> Path:
         ["sh", "-c", _SWEEPER, str(folder)],
         {"PATH": os.defpath},
         file_actions=[(os.POSIX_SPAWN_DUP2, reading, 0), *silence],
-        setsid=True,
+        setpgroup=0,  # out of reach of Ctrl+C; conda has no setsid here
     )
     os.close(reading)
     return folder

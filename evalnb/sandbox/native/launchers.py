@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from evalnb.sandbox.box import ENVIRONMENT, TOO_BUSY, Job, Output
-from evalnb.sandbox.launcher import MESSAGE
+from evalnb.sandbox.launcher import MESSAGE, confine
 from evalnb.sandbox.native import calls, roots
 from evalnb.sandbox.terms import Run, SandboxError, Script
 
@@ -26,7 +26,7 @@ _START = (
     " del sys.path[0]; serve(int(sys.argv[2]))"
 )
 _MAX_IDLE_KINDS = 6
-_SEALS = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK
+_ADD_SEALS, _SEALS = 1033, 0b1110  # against shrinking, growing and writing; conda lacks the names
 
 
 class Launcher:
@@ -161,10 +161,10 @@ def _pipe(ours: ExitStack, theirs: ExitStack) -> tuple[int, int]:
 
 
 def _sealed(data: bytes, stack: ExitStack) -> int:
-    descriptor = os.memfd_create("input", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
+    descriptor = confine.memory_file()
     stack.callback(os.close, descriptor)
     os.pwrite(descriptor, data, 0)
-    fcntl.fcntl(descriptor, fcntl.F_ADD_SEALS, _SEALS)
+    fcntl.fcntl(descriptor, _ADD_SEALS, _SEALS)
     return descriptor
 
 
