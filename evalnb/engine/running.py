@@ -16,6 +16,7 @@ HEARTBEAT_SECONDS = 0.2
 _BATCHES_IN_FLIGHT = 256
 _STUDENTS_IN_BATCH = 8
 _STUDENTS_IN_FORK = 25
+_FORKED_BATCHES_IN_FLIGHT = 8
 
 
 @dataclass(frozen=True)
@@ -37,15 +38,23 @@ def run(
 ) -> Generator[Finished, None, None]:
     """Yields turns as they finish, and nothing that finished after `stop` was set."""
     for (travels, at_once), lane in _lanes(turns):
-        size = min(_STUDENTS_IN_BATCH, 1 + len(lane) // 64)
         if executor and travels:
+            size = min(_STUDENTS_IN_BATCH, 1 + len(lane) // 64)
             yield from _through(executor, lane, teacher_files, stop, size, _BATCHES_IN_FLIGHT, None)
         elif at_once > 1:
             with ThreadPoolExecutor(at_once, "evalnb") as threads:
                 yield from _through(threads, lane, teacher_files, stop, 1, 2 * at_once, stop)
         elif _only_computes(lane) and (workers := workers_for(len(lane))):
             with workers:
-                yield from _through(workers, lane, teacher_files, stop, _STUDENTS_IN_FORK, 8, None)
+                yield from _through(
+                    workers,
+                    lane,
+                    teacher_files,
+                    stop,
+                    _STUDENTS_IN_FORK,
+                    _FORKED_BATCHES_IN_FLIGHT,
+                    None,
+                )
         else:
             for turn in lane:
                 if not stop.is_set():
